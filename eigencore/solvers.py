@@ -1,0 +1,128 @@
+"""Three exact routes from the centred data X to its squared singular values and eigenfaces.
+
+Each returns `(squares, basis)`: (rank,) descending, and (rank, d) with orthonormal rows.
+"""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from eigencore.blocks import DataMatrix
+from eigencore.images import Floats
+
+Route = Literal["covariance", "gram", "svd"]
+
+# Multiplying X by itself squares its condition number, so eigenvalues below this share of the
+# largest have lost too many digits, and are worked out again from X.
+FAINT = 1e-7
+# Singular values below this share of the largest are rounding noise, not eigenfaces.
+NOISE = 1e-9
+
+
+def by_covariance(data: DataMatrix) -> tuple[Floats, Floats]:
+    """The eigenvectors of the d x d matrix XᵀX are the eigenfaces."""
+    return _decompose_product(data, axis=0)
+
+
+def by_gram(data: DataMatrix) -> tuple[Floats, Floats]:
+    """The eigenvectors of the n x n matrix XXᵀ say how to mix the faces into eigenfaces."""
+    squares, mixes = _decompose_product(data, axis=1)
+    mixes -= mixes.mean(axis=1, keepdims=True)  # cancels the rounding of the mean face
+    mixes /= np.sqrt(squares)[:, None]
+    basis = np.empty((len(squares), data.shape[1]))
+    for part, block in data.centred(axis=1):
+        np.matmul(mixes, block, out=basis[:, part])
+
+    # Dividing by a faint singular value magnifies rounding; one Cholesky pass undoes that.
+    strong, faint = np.split(basis, [_count_strong(squares)])
+    if len(faint):
+        faint -= (faint @ strong.T) @ strong
+        faint[:] = np.linalg.inv(np.linalg.cholesky(faint @ faint.T)) @ faint
+    return squares, basis
+
+
+def by_svd(data: DataMatrix) -> tuple[Floats, Floats]:
+    """The right singular vectors of X are the eigenfaces."""
+    _, singular_values, basis = thin_svd(data)
+    rank = _rank(singular_values**2, data)
+    return singular_values[:rank] ** 2, basis[:rank]
+
+
+ROUTES: dict[Route, Callable[[DataMatrix], tuple[Floats, Floats]]] = {
+    "covariance": by_covariance,
+    "gram": by_gram,
+    "svd": by_svd,
+}
+
+
+def thin_svd(data: DataMatrix) -> tuple[Floats, Floats, Floats]:
+    """U, s and Vᵀ of the centred data, which this route alone holds in memory whole."""
+    _, centred = next(data.centred(axis=0, size=data.shape[0]))
+    centred -= centred.mean(axis=0)  # cancels the rounding of the mean face
+    return np.linalg.svd(centred, full_matrices=False)
+
+
+def eigenpairs(symmetric: Floats) -> tuple[Floats, Floats]:
+    """All eigenvalues, descending, and their eigenvectors as rows. Overwrites its input."""
+    # NumPy's eigh lets other threads run meanwhile; SciPy's does not. Negating reverses its
+    # ascending order, and transposing suits its column-major input: each saves a slow copy.
+    values, vectors = np.linalg.eigh(np.negative(symmetric, out=symmetric).T)
+    return -values, vectors.T
+
+
+def scipy_eigenpairs(symmetric: Floats, m: int) -> tuple[Floats, Floats]:
+    """The top m of `eigenpairs`, with the signs that SciPy's subset solver gives them."""
+    from scipy.linalg import eigh  # slow to import, and nothing else needs it to start
+
+    d = len(symmetric)
+    if m == 0:
+        return np.empty(0), np.empty((0, d))
+    values, vectors = eigh(symmetric, subset_by_index=(d - m, d - 1))
+    return values[::-1], vectors.T[::-1]
+
+
+def fix_signs(basis: Floats) -> None:
+    """Flip rows in place so that each one's largest entry is positive."""
+    highs, lows = basis.max(axis=1), -basis.min(axis=1)
+    flips = lows > highs
+    # Mirrored faces give exact ties, which rounding must not decide: the first pixel does.
+    for row in np.flatnonzero(np.isclose(highs, lows, rtol=1e-7, atol=0)):
+        first = np.argmax(np.abs(basis[row]) > highs[row] * (1 - 1e-6))
+        flips[row] = basis[row, first] < 0
+    basis *= np.where(flips, -1.0, 1.0)[:, None]
+
+
+def _decompose_product(data: DataMatrix, axis: int) -> tuple[Floats, Floats]:
+    """The eigenpairs of XᵀX (axis 0) or XXᵀ (axis 1) that stand above the noise."""
+    squares, vectors = eigenpairs(data.product(axis))
+    strong = _count_strong(squares)
+    if 0 < strong < min(data.shape[0] - 1, data.shape[1]):
+        # On their own, the faint directions are no longer drowned by the strong ones.
+        faint = vectors[strong:]
+        if axis:
+            faint -= faint.mean(axis=1, keepdims=True)
+        product, sums = np.zeros((len(faint), len(faint))), np.zeros(len(faint))
+        for _, block in data.centred(axis):
+            seen = faint @ (block if axis else block.T)
+            product += seen @ seen.T
+            sums += seen.sum(axis=1)
+        if axis == 0:
+            product -= np.outer(sums, sums) / data.shape[0]  # the rounding of the mean face
+        squares[strong:], rotation = eigenpairs(product)
+        vectors[strong:] = rotation @ faint
+        squares = np.minimum.accumulate(squares)  # rounding must not unsort the two parts
+    rank = _rank(squares, data)
+    return squares[:rank], vectors[:rank]
+
+
+def _count_strong(squares: Floats) -> int:
+    return int(np.count_nonzero(squares > FAINT * squares.max(initial=0)))
+
+
+def _rank(squares: Floats, data: DataMatrix) -> int:
+    """How many components stand above our rounding and that of the stored values."""
+    n, d = data.shape
+    stored = np.finfo(float).eps * np.abs(data.mean).max() * (n**0.5 + d**0.5)
+    floor = max(NOISE**2 * squares[0], stored**2)
+    return min(int(np.count_nonzero(squares > floor)), n - 1, d)
