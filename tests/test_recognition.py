@@ -1,0 +1,234 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.io import loadmat
+from scipy.linalg import eigh
+from sklearn.decomposition import PCA
+from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.neighbors import KNeighborsClassifier
+
+import eigencore as ec
+from eigencore import recognition
+from eigencore.faces import Layout
+from eigencore.fisherfaces import RIDGE, fisher_weights, fisherfaces
+from eigencore.recognition import Recognizer, recognize
+
+METHODS = ["eigenfaces", "fisherfaces"]
+SETTINGS = [
+    {"skip": skip, "whiten": whiten, "distance": distance}
+    for skip, whiten, distance in itertools.product([0, 3], [False, True], ["euclidean", "cosine"])
+]
+
+
+@pytest.fixture(scope="module")
+def prepared(small):
+    return Recognizer(small)
+
+
+def subset(faces, keep):
+    return ec.Faces.of(faces.images[keep], faces.labels[keep], is_test=faces.is_test[keep])
+
+
+def peer_matches(faces, is_test, m, skip=0, whiten=False, distance="euclidean"):
+    """scikit-learn's distances and dataset indices."""
+    pixels = faces.vectors.astype(float)
+    pca = PCA(skip + m, whiten=whiten, svd_solver="full").fit(pixels[~is_test])
+    weights = pca.transform(pixels)[:, skip:]
+    peer = KNeighborsClassifier(1, metric=distance).fit(weights[~is_test], faces.labels[~is_test])
+    distances, nearest = peer.kneighbors(weights[is_test])
+    return distances.ravel(), np.flatnonzero(~is_test)[nearest.ravel()]
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_matches_are_those_of_scikit_learn(small, prepared, settings):
+    distances, nearest = peer_matches(small, small.is_test, 30, **settings)
+    for result in (recognize(small, m=30, **settings), prepared.recognize(m=30, **settings)):
+        assert np.array_equal(result.test, np.flatnonzero(small.is_test))
+        assert np.array_equal(result.nearest, nearest)
+        assert np.allclose(result.distances, distances)
+        assert result.accuracy == np.mean(small.labels[nearest] == small.labels[small.is_test])
+
+
+def awkward_faces():
+    """Few grey levels, so many ties; duplicates under other names; a face that is the mean."""
+    random = np.random.default_rng(1)
+    images = random.integers(-1, 2, (120, 5, 6))
+    images = np.concatenate([images, -images, images[:30], -images[:30], np.zeros((2, 5, 6))])
+    images = np.concatenate([images, images[::3], random.integers(-1, 2, (150, 5, 6))])
+    is_test = np.arange(len(images)) >= 301
+    return ec.Faces.of(images, random.integers(0, 4, len(images)), is_test=is_test)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_the_curve_is_the_count_at_each_m(prepared, method, settings, monkeypatch):
+    monkeypatch.setattr(recognition, "BLOCK_PAIRS", 20_000)  # several blocks
+    for recognizer in (prepared, Recognizer(awkward_faces())):
+        curve = recognizer.curve(method=method, **settings)
+        counts = [recognizer.recognize(method=method, m=m, **settings).correct for m in curve.m]
+        assert curve.correct.tolist() == counts
+        assert len(curve.m) == recognizer.recognize(method=method, **settings).m
+
+
+def test_a_long_curve_is_cut_and_says_so(prepared):
+    fractions = []
+    curve = prepared.curve(up_to=40, pairs=280 * 70, progress=fractions.append)
+    assert (curve.tested, curve.m[-1], fractions[-1]) == (70, 40, 1)
+    assert curve.accuracy[-1] == pytest.approx(prepared.recognize(m=40).accuracy, abs=0.1)
+
+
+def test_yale_b_counts(reference):
+    file = loadmat(reference / "course" / "YaleB_32x32.mat")
+    images = Layout((32, 32), "F").to_images(file["fea"])
+    yale = Recognizer(ec.Faces.of(images, file["gnd"].ravel(), is_test=np.arange(2414) % 2 == 1))
+    assert yale.curve().correct[[49, 99]].tolist() == [807, 896]
+    assert yale.recognize(m=100, skip=3).correct == 1076
+    assert yale.curve(up_to=100, whiten=True, distance="cosine").correct[-1] == 1138
+    assert yale.recognize(method="fisherfaces").correct >= 1160
+
+
+def test_orl_counts(reference):
+    pixels, labels = (
+        np.concatenate([np.loadtxt(reference / "course" / f"faces_{p}{end}.txt") for p in parts])
+        for parts, end in itertools.product([("train", "test")], ["", "_labels"])
+    )
+    images = Layout((32, 32), "F").to_images(pixels)
+    orl = ec.Faces.of(images, labels, is_test=np.arange(400) >= 280)
+    assert Recognizer(orl).curve().correct[[0, 4, 9, 19, 99]].tolist() == [21, 80, 101, 107, 107]
+    assert recognize(orl, method="fisherfaces").correct > 114
+
+
+def test_fisherfaces_solve_the_generalised_eigenproblem(small):
+    images, labels = small.resized((12, 10)).images[:100].astype(float), small.labels[:100]
+    groups = [images[labels == person] for person in np.unique(labels)]
+    strays = np.concatenate([group - group.mean(axis=0) for group in groups])
+    within = np.cov(np.concatenate([strays, strays[..., ::-1]]).reshape(200, -1).T, bias=True)
+    within += RIDGE * np.trace(within) / 120 * np.eye(120)
+    between = np.cov([group.mean(axis=0).ravel() for group in groups], rowvar=False)
+    expected = eigh(between, within)[1].T[::-1][:9]
+    assert np.allclose(np.abs(fisherfaces(images, labels) @ within @ expected.T), np.eye(9))
+
+
+def test_fisherfaces_ignore_the_scale_of_the_values(small, prepared):
+    centred = replace(small, images=small.images / 255 - 0.5)
+    result = recognize(centred, method="fisherfaces")
+    assert np.array_equal(result.nearest, prepared.recognize(method="fisherfaces").nearest)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_test_faces_never_touch_the_fit(small, method):
+    images, labels = small.images.astype(float), small.labels.copy()
+    others = np.flatnonzero(small.is_test)[1:]
+    images[others], labels[others] = -3 * images[others], labels[0]
+    before, after = (
+        recognize(faces, method=method, m=20, whiten=True)
+        for faces in (
+            replace(small, images=small.images.astype(float)),
+            replace(small, images=images, labels=labels),
+        )
+    )
+    assert after.distances[0] == pytest.approx(before.distances[0], rel=1e-9)
+
+
+@pytest.mark.parametrize("max_weights", [2**24, 400 * 50])
+def test_strangers_are_left_out_of_the_fit(small, max_weights, monkeypatch):
+    monkeypatch.setattr(recognition, "MAX_WEIGHTS", max_weights)
+    recognizer = Recognizer(small, ec.fit(small))
+    assert recognizer.nbytes < 2.5 * 8 * 400 * (recognizer.rank + 39)
+    unknowns = recognizer.unknowns(m=25)
+    assert len(unknowns.strangers) == 10
+    is_stranger = np.isin(small.labels, unknowns.strangers)
+    is_test = small.is_test | is_stranger
+    distances, _ = peer_matches(small, is_test, 25)
+    assert np.allclose(unknowns.unknown, np.sort(distances[is_stranger[is_test]]))
+    assert np.allclose(unknowns.known, np.sort(distances[~is_stranger[is_test]]))
+
+
+def test_strangers_are_left_out_of_fisherfaces(small, prepared):
+    unknowns = prepared.unknowns(method="fisherfaces", distance="euclidean")
+    is_stranger = np.isin(small.labels, unknowns.strangers)
+    training = ~small.is_test & ~is_stranger
+    weights = fisher_weights(small.images, training, small.labels[training])
+    distances = np.linalg.norm(weights[is_stranger, None] - weights[training], axis=2).min(axis=1)
+    assert np.allclose(unknowns.unknown, np.sort(distances))
+
+
+def test_error_rates_are_those_of_scikit_learn(prepared):
+    unknowns = prepared.unknowns(m=40)
+    is_known = np.repeat([1, 0], [len(unknowns.known), len(unknowns.unknown)])
+    scores = -np.concatenate([unknowns.known, unknowns.unknown])
+    accepted, recalled, _ = roc_curve(is_known, scores, drop_intermediate=False)
+    assert np.allclose(unknowns.false_accept(unknowns.thresholds), accepted[1:])
+    assert np.allclose(unknowns.false_reject(unknowns.thresholds), 1 - recalled[1:])
+    even = unknowns.equal_error_threshold
+    assert unknowns.false_accept(even) == pytest.approx(unknowns.false_reject(even), abs=0.012)
+
+
+def test_confusion(prepared):
+    result = prepared.recognize(m=5)
+    whole, cut = result.confusion(), result.confusion(most=6)
+    truth, predicted = result.truth.astype(str), result.predicted.astype(str)
+    assert whole.names == list(dict.fromkeys(truth))
+    assert np.array_equal(whole.counts, confusion_matrix(truth, predicted, labels=whole.names))
+    assert (cut.names[-1], cut.counts.shape, cut.counts.sum()) == ("34 more", (7, 7), 120)
+    expected = confusion_matrix(truth, predicted, labels=cut.names[:-1])
+    assert np.array_equal(cut.counts[:-1, :-1], expected)
+    errors = whole.counts - np.diag(whole.counts.diagonal())
+    assert whole.names[(errors + errors.T).sum(axis=0).argmax()] in cut.names
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_training_face_a_person(small, method):
+    faces = small.with_test(np.arange(400) % 10 > 0)
+    assert Recognizer(faces).recognize(method=method).accuracy > 0.6
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_two_people_with_names(small, method):
+    pair = replace(subset(small, slice(20)), labels=np.repeat(["Ada", "Bo"], 10))
+    recognizer = Recognizer(pair)
+    assert recognizer.recognize(method=method).predicted.tolist() == ["Ada"] * 3 + ["Bo"] * 3
+    with pytest.raises(ec.DataError, match="three people"):
+        recognizer.unknowns(method=method)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_people_absent_from_training_are_mistakes_and_strangers(small, method):
+    absent = small.labels == small.labels[0]
+    recognizer = Recognizer(small.with_test(small.is_test | absent))
+    assert set(range(10)) <= set(recognizer.recognize(method=method).mistakes)
+    assert small.labels[0] in recognizer.unknowns(method=method).strangers
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "cosine"])
+def test_the_first_of_duplicates_wins(small, distance):
+    images = np.concatenate([small.images[:50]] * 3)
+    faces = ec.Faces.of(images, np.arange(150) % 100, is_test=np.arange(150) >= 100)
+    assert recognize(faces, distance=distance).nearest.tolist() == list(range(50))
+
+
+def test_m_stops_at_what_there_is(prepared):
+    assert prepared.recognize(m=5000, skip=9).m == 270
+    assert prepared.recognize(method="fisherfaces", m=50).m == 39
+    assert prepared.recognize(m=0, distance="cosine").correct == 3
+    assert len(prepared.curve(skip=5000).m) == 0
+
+
+def test_bad_input_names_the_way_out(small):
+    with pytest.raises(ec.DataError, match="label file"):
+        recognize(replace(small, labels=None))
+    with pytest.raises(ec.DataError, match="with_holdout"):
+        Recognizer(small.with_test(np.zeros(400, bool)))
+    with pytest.raises(ec.DataError, match="two people"):
+        recognize(subset(small, slice(10)))
+    with pytest.raises(ec.DataError, match="NaN"):
+        recognize(
+            replace(small, images=np.where(small.is_test[:, None, None], np.nan, small.images))
+        )
+    with pytest.raises(ValueError, match="training faces alone"):
+        Recognizer(small, ec.fit(small.images))
+    for settings in ({"method": "lbp"}, {"distance": "city"}, {"m": -1}, {"skip": 0.5}):
+        with pytest.raises(ValueError, match=next(iter(settings))):
+            recognize(small, **settings)
