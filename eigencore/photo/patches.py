@@ -1,0 +1,73 @@
+"""A face space of eyes, nose and mouth, in which lighting and background do not count."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import ndimage
+
+from eigencore.images import Array, Floats
+from eigencore.pca import fit
+from eigencore.photo.window import Sampler, Window
+
+SIDE = 28
+PATCH = (SIDE, SIDE)
+REACH = np.array([0.12, 0.12, 0.2, 14])  # of the search: right, down, log zoom, degrees
+MOVES = np.vstack([np.zeros(4), np.eye(4), -np.eye(4)])
+FINEST_STEP = 1 / 16  # of the reach
+
+_FINE, _BROAD, _REGION = (
+    ndimage.gaussian_filter1d(np.eye(SIDE), sigma, axis=0, mode="nearest") for sigma in (0.5, 2, 4)
+)
+_TAPER = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 0.25
+
+
+def unit(patches: Floats) -> Floats:
+    """Each of (k, h, w) patches at mean 0 and norm 1; a flat one is all 0."""
+    centred = patches - patches.mean(axis=(1, 2), keepdims=True)
+    norms, sizes = (np.linalg.norm(p, axis=(1, 2), keepdims=True) for p in (centred, patches))
+    return centred / np.where(norms > 1e-6 * sizes, norms, np.inf)  # less is rounding error
+
+
+def detail(patches: Floats) -> Floats:
+    """The patches without their shading, at even contrast and norm 1.
+
+    In raw pixels, anything smooth or faint lies closer to face space than a face does.
+    """
+    patches = unit(patches) * SIDE
+    band = _FINE @ patches @ _FINE.T - _BROAD @ patches @ _BROAD.T
+    even = band / np.sqrt(_REGION @ band**2 @ _REGION.T + 0.01)
+    return unit(even * np.outer(_TAPER, _TAPER))
+
+
+@dataclass(frozen=True, eq=False)
+class PatchSpace:
+    """The mean and the leading components of the detail in face patches."""
+
+    mean: Floats  # (d,)
+    basis: Floats  # (m, d)
+
+    @classmethod
+    def of(cls, patches: Floats, m: int) -> Self:
+        """From these patches and their mirror images, with at most m components."""
+        model = fit(detail(np.vstack([patches, patches[..., ::-1]])))
+        return cls(model.mean.ravel(), model.basis[:m].copy())
+
+    def distance(self, patches: Floats) -> Floats:
+        """(k,): how much of each patch's detail the space cannot rebuild."""
+        details = detail(patches).reshape(len(patches), -1)
+        offsets = details - self.mean
+        distances = np.linalg.norm(offsets - offsets @ self.basis.T @ self.basis, axis=1)
+        return np.where(details.any(axis=1), distances, 1)  # nothing at all is no face either
+
+    def align(self, photo: Array, start: Window) -> tuple[Window, Floats]:
+        """The window near `start` that lies closest to the space, and its patch."""
+        sampler = Sampler(photo, PATCH, start)
+        place, step = np.zeros(4), 0.5
+        while step >= FINEST_STEP:
+            places = np.clip(place + step * MOVES, -1, 1)
+            windows = [start.nudged(x, y, np.exp(z), t) for x, y, z, t in places * REACH]
+            patches = sampler.cut(windows)
+            best = int(self.distance(patches).round(9).argmin())  # staying put wins a tie
+            place, step = places[best], step if best else step / 2
+        return windows[best], patches[best]
