@@ -1,6 +1,7 @@
 """Fit all principal components once; every choice of m only slices the result."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +40,11 @@ class Model:
     def singular_values(self) -> Floats:
         """Those of the centred training matrix."""
         return np.sqrt(self.eigenvalues * (self.n_faces - 1))
+
+    @property
+    def sigmas(self) -> Floats:
+        """(rank,): the standard deviation of the training faces along each component."""
+        return np.sqrt(self.eigenvalues)
 
     @cached_property
     def variance_ratio(self) -> Floats:
@@ -87,6 +93,13 @@ class Model:
     def reconstruct(self, images: ArrayLike, m: int | None = None) -> Floats:
         """The images rebuilt from their first m weights, with the mean put back."""
         return self.combine(self.project(images, m))
+
+    def only(self, components: Sequence[int]) -> "Model":
+        """A model of just these components, given as indices into `eigenfaces`."""
+        chosen = list(components)
+        return replace(
+            self, eigenfaces=self.eigenfaces[chosen], eigenvalues=self.eigenvalues[chosen]
+        )
 
     def _check_count(self, m: int | None) -> int:
         if m is None:

@@ -1,0 +1,62 @@
+"""What keeping m components loses, and what it saves."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from eigencore.faces import Faces
+from eigencore.images import Array, Floats
+from eigencore.pca import Model
+
+
+def build_up(model: Model, weights: Floats, counts: Sequence[int]) -> Floats:
+    """One face rebuilt at each of these ascending values of m, in one pass over the eigenfaces."""
+    stages = np.empty((len(counts), model.mean.size))
+    face, basis = model.mean.ravel(), model.basis
+    for stage, (start, stop) in zip(stages, pairwise([0, *counts]), strict=True):
+        face = np.add(face, np.dot(weights[start:stop], basis[start:stop]), out=stage)
+    return stages.reshape(-1, *model.mean.shape)
+
+
+def face_errors(model: Model, images: Array, weights: Floats) -> Floats:
+    """(rank + 1,): the RMSE at each m of one image or several, given all their weights."""
+    stack = images.reshape(-1, model.mean.size)
+    energies = (weights.reshape(len(stack), -1) ** 2).sum(axis=0)
+    total = sum(float(np.sum((face - model.mean.ravel()) ** 2)) for face in stack)
+    outside = total - energies.sum()  # what no eigenface can reach
+    return _errors(energies, outside if outside > 1e-12 * total else 0, stack.size)
+
+
+def training_errors(model: Model) -> Floats:
+    """(rank + 1,): the RMSE of the training faces at each m, from the eigenvalues alone."""
+    return _errors(model.singular_values**2, 0, model.n_faces * model.mean.size)
+
+
+def peak(faces: Faces) -> float:
+    """The full scale that PSNR refers to: 255 for bytes, otherwise the range of the values."""
+    low, high = faces.value_range
+    return 255.0 if faces.images.dtype == np.uint8 else high - low
+
+
+def psnr(rmse: float, peak: float) -> float:
+    """The peak signal-to-noise ratio in dB; infinite for an exact copy."""
+    return float(20 * np.log10(peak / rmse)) if rmse else float("inf")
+
+
+def stored_numbers(model: Model, m: int) -> dict[str, int]:
+    """How many numbers it takes to store the training faces at m, by what they are for."""
+    d = model.mean.size
+    return {"Mean": d, "Eigenfaces": m * d, "Weights": m * model.n_faces}
+
+
+def break_even(model: Model) -> int:
+    """The largest m at which `stored_numbers` adds up to no more than the raw pixels."""
+    n, d = model.n_faces, model.mean.size
+    return (n - 1) * d // (n + d)
+
+
+def _errors(energies: Floats, outside: float, values: int) -> Floats:
+    # Summing from the small end keeps the tail accurate.
+    left = np.append(energies[::-1].cumsum()[::-1], 0) + outside
+    return np.sqrt(left / values)

@@ -1,0 +1,1 @@
+"""Arrays to pictures, for pages and notebooks alike."""

@@ -1,0 +1,74 @@
+"""Values to colours, and images to PNG."""
+
+from base64 import b64encode
+from functools import cache
+from io import BytesIO
+from typing import Literal
+
+import numpy as np
+from PIL import Image
+from plotly.colors import get_colorscale, sample_colorscale
+
+from eigencore.images import Array, shape_within, shrink
+
+Colours = Literal["grey", "viridis", "red-blue"]
+Limits = tuple[float, float]
+
+SCALES = {"grey": "gray", "viridis": "viridis", "red-blue": "rdbu_r"}  # Plotly's names
+
+
+@cache
+def palette(colours: Colours) -> bytes:
+    """256 RGB triples, from the lowest value to the highest."""
+    samples = sample_colorscale(get_colorscale(SCALES[colours]), 256, colortype="tuple")
+    return np.rint(np.multiply(samples, 255)).astype(np.uint8).tobytes()
+
+
+def own_limits(image: Array) -> Limits:
+    """The image's smallest and largest value."""
+    return float(image.min()), float(image.max())
+
+
+def around_zero(image: Array) -> Limits:
+    """The narrowest limits that hold the image and have zero in the middle."""
+    reach = float(np.abs(image).max())
+    return -reach, reach
+
+
+def levels(image: Array, limits: Limits) -> Array:
+    """The image as bytes, with the limits at 0 and 255."""
+    low, high = limits
+    scaled = np.subtract(image, low, dtype=float)
+    scaled *= 255 / (high - low or 1)
+    return np.rint(scaled, out=scaled).clip(0, 255, out=scaled).astype(np.uint8)
+
+
+def png(grey_levels: Array, colours: Colours = "grey") -> bytes:
+    """A PNG of byte levels in these colours."""
+    picture = Image.fromarray(grey_levels)
+    if colours != "grey":
+        picture.putpalette(palette(colours))
+    picture.save(file := BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def thumbnail(
+    image: Array, limits: Limits | None = None, colours: Colours = "grey", pixels: int = 12_000
+) -> str:
+    """A small PNG as a data URI, which is served to nobody but the page that holds it."""
+    small = shrink(image[None], shape_within(image.shape, pixels))[0]
+    encoded = b64encode(png(levels(small, limits or own_limits(image)), colours))
+    return f"data:image/png;base64,{encoded.decode()}"
+
+
+def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
+    """A PNG of signed images in rows, each centred on zero and enlarged in whole pixels."""
+    zoom = max(1, 128 // images.shape[1])
+    height, width = (side * zoom + 4 for side in images.shape[1:])
+    columns = min(columns, len(images))
+    page = np.full((-(-len(images) // columns) * height, columns * width), 128, np.uint8)
+    for place, image in enumerate(images):
+        top, left = place // columns * height, place % columns * width
+        tile = levels(image, around_zero(image)).repeat(zoom, axis=0).repeat(zoom, axis=1)
+        page[top + 2 : top + height - 2, left + 2 : left + width - 2] = tile
+    return png(page, colours)

@@ -1,0 +1,73 @@
+"""The look that all charts share. Its colours read on light and dark pages alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from eigencore.images import Array
+
+BLUE, ORANGE, GREEN, GREY = "#4c78dd", "#e8833a", "#2fa584", "#8b93a1"
+FAINT = "rgba(139, 147, 161, 0.35)"
+PEOPLE = [BLUE, ORANGE, GREEN, "#d65db1", "#c9a514", "#8e6bd8", "#e05252", "#33b5d1", "#9c755f"]
+
+Spec = dict[str, Any]
+
+
+def chart(
+    traces: Sequence[Spec],
+    x_title: str,
+    y_title: str,
+    *,
+    x: Spec | None = None,
+    y: Spec | None = None,
+    marks: Sequence[Spec] = (),
+    **layout: Any,
+) -> go.Figure:
+    """A figure with titled axes and the legend above it."""
+    text = {"tickfont": {"size": 13}, "automargin": True}
+    defaults = {
+        "height": 360,
+        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
+        "xaxis": text | {"title": {"text": x_title}} | (x or {}),
+        "yaxis": text | {"title": {"text": y_title}} | (y or {}),
+        "shapes": list(marks),
+    }
+    return go.Figure({"data": list(traces), "layout": defaults | layout})
+
+
+def line(name: str, x: Array, y: Array, colour: str, hover: str, **more: Any) -> Spec:
+    """A curve, with markers while there are few enough points to tell apart."""
+    return {
+        "type": "scatter",
+        "name": name,
+        "x": x,
+        "y": y,
+        "mode": "lines+markers" if len(x) <= 40 else "lines",
+        "line": {"color": colour, "width": 2.5},
+        "hovertemplate": f"{hover}<extra>{name}</extra>",
+    } | more
+
+
+def mark(axis: str, value: float, text: str) -> Spec:
+    """A labelled dashed line right across the chart, at this value of "x" or "y"."""
+    other, upright = ("y", True) if axis == "x" else ("x", False)
+    return {
+        "type": "line",
+        f"{axis}0": value,
+        f"{axis}1": value,
+        f"{other}0": 0,
+        f"{other}1": 1,
+        f"{other}ref": "paper",
+        "line": {"color": GREY, "width": 1.5, "dash": "dash"},
+        "label": {
+            "text": text,
+            "textangle": 0,
+            "textposition": "middle" if upright else "end",
+            "xanchor": "left" if upright else "right",
+            "yanchor": "bottom",
+            "padding": 5,
+            "font": {"size": 14},
+        },
+    }

@@ -1,0 +1,88 @@
+"""Run the three exact routes side by side, at a size that all of them can manage."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TypeVar
+
+import numpy as np
+
+from eigencore.blocks import DataMatrix
+from eigencore.faces import Faces
+from eigencore.images import Array, Floats, shape_within, shrink
+from eigencore.solvers import by_covariance, by_gram, thin_svd
+
+# Past these a route takes more than a few seconds on a laptop.
+MOST_FACES = 2500
+MOST_PIXELS = 2600
+MOST_SVD_WORK = 3e9  # n * d * min(n, d)
+REDUCED_PIXELS = 1024
+SHOWN = 5  # how many components to set side by side
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one route found, with the signs just as LAPACK returned them."""
+
+    name: str
+    matrix: tuple[int, int]  # the shape of what it decomposed
+    seconds: float
+    squares: Floats  # the top squared singular values
+    eigenfaces: Floats  # the top few, upright
+
+    def difference(self, other: "Run") -> float:
+        """The largest difference between the two runs' eigenfaces, signs aside."""
+        signs = np.sign(np.sum(self.eigenfaces * other.eigenfaces, axis=(1, 2), keepdims=True))
+        return float(np.abs(self.eigenfaces - signs * other.eigenfaces).max())
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The three runs, and what it takes to try both reconstruction formulas."""
+
+    runs: list[Run]  # covariance, Gram, SVD
+    rows: Array  # which faces were used
+    centred: Floats  # (n, h, w): those faces, at the size used
+    basis: Floats  # from the covariance route
+    svd: tuple[Floats, Floats, Floats]
+
+    def both_formulas(self, m: int) -> tuple[Floats, Floats]:
+        """The centred faces projected onto m eigenfaces, and the SVD cut off after m terms."""
+        basis = self.basis[:m]
+        m, x = len(basis), self.centred.reshape(len(self.rows), -1)
+        u, s, vt = self.svd
+        projected, truncated = (x @ basis.T) @ basis, (u[:, :m] * s[:m]) @ vt[:m]
+        return projected.reshape(self.centred.shape), truncated.reshape(self.centred.shape)
+
+
+def compare_routes(faces: Faces) -> Comparison:
+    """Time covariance, Gram and SVD on the training faces, thinned or shrunk where needed."""
+    rows = np.flatnonzero(~faces.is_test)
+    rows = rows[:: -(-len(rows) // MOST_FACES)]
+    n, d = len(rows), faces.images[0].size
+    fits = d <= MOST_PIXELS and n * d * min(n, d) <= MOST_SVD_WORK
+    shape = faces.shape if fits else shape_within(faces.shape, REDUCED_PIXELS)
+    images = shrink(faces.images[rows], shape)
+    x, d = images.reshape(n, -1), images[0].size
+
+    (squares, basis), covariance_time = _timed(by_covariance, x)
+    gram, gram_time = _timed(by_gram, x)
+    svd, svd_time = _timed(thin_svd, x)
+    shown = min(SHOWN, len(squares), len(gram[0]))
+
+    def run(name: str, matrix: tuple[int, int], seconds: float, s2: Floats, vt: Floats) -> Run:
+        return Run(name, matrix, seconds, s2[:shown], vt[:shown].reshape(-1, *shape).copy())
+
+    runs = [
+        run("Covariance", (d, d), covariance_time, squares, basis),
+        run("Gram", (n, n), gram_time, *gram),
+        run("SVD", (n, d), svd_time, svd[1] ** 2, svd[2]),
+    ]
+    return Comparison(runs, rows, images - images.mean(axis=0, dtype=float), basis, svd)
+
+
+def _timed(route: Callable[[DataMatrix], T], x: Array) -> tuple[T, float]:
+    start = perf_counter()
+    return route(DataMatrix(x)), perf_counter() - start

@@ -1,0 +1,33 @@
+"""Faces as points."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigencore.images import Array, Floats
+from eigencore.pca import Model
+
+
+def coordinates(
+    model: Model, images: Array, components: Sequence[int], *, centred: bool = True
+) -> Floats:
+    """(n, k): the images on these components, given as indices into `eigenfaces`.
+
+    Uncentred coordinates, which some course material prints, skip taking the mean off.
+    """
+    axes = model.only(components)
+    return axes.project(images) + (0 if centred else axes.basis @ model.mean.ravel())
+
+
+def nearest(points: Floats, target: Floats, count: int) -> tuple[Array, Floats]:
+    """The indices of the points closest to the target, closest first, and their distances."""
+    distances = np.linalg.norm(points - target, axis=1)
+    order = np.argsort(distances, kind="stable")[:count]
+    return order, distances[order]
+
+
+def spread_out(points: Floats, cells: int) -> Array:
+    """The indices of one point in each occupied cell of a grid with this many cells a side."""
+    spans = np.ptp(points, axis=0)
+    grid = np.rint((points - points.min(axis=0)) / np.where(spans, spans, 1) * (cells - 1))
+    return np.sort(np.unique(grid, axis=0, return_index=True)[1])
