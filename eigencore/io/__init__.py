@@ -1,0 +1,23 @@
+"""Files -> `Faces`. `read` parses them once, and `interpret` works out what they hold."""
+
+from eigencore.io import export, limits
+from eigencore.io.contents import Contents
+from eigencore.io.errors import NotImages, TooLarge
+from eigencore.io.interpretation import Reading, interpret
+from eigencore.io.layout import infer_layout
+from eigencore.io.loading import load, open_grey, read, read_arrays
+
+__all__ = [
+    "Contents",
+    "NotImages",
+    "Reading",
+    "TooLarge",
+    "export",
+    "infer_layout",
+    "interpret",
+    "limits",
+    "load",
+    "open_grey",
+    "read",
+    "read_arrays",
+]

@@ -1,0 +1,70 @@
+"""Many image files -> one stack at a common size, with the labels that their paths give."""
+
+import posixpath
+from math import ceil
+
+import numpy as np
+
+from eigencore.faces import Layout
+from eigencore.images import Array, Shape
+from eigencore.io import formats, limits, naming, photo, pixels
+from eigencore.io.contents import LeftOut, Variable
+from eigencore.io.files import File
+from eigencore.io.workers import Reporter, in_threads
+
+SIZE_SAMPLE = 24  # how many headers decide the common size
+BATCH_BYTES = 2**18
+STRAY_SHARE = 0.05
+
+
+def read_album(
+    files: list[File], resolution: Shape | None, reporter: Reporter, left_out: LeftOut
+) -> list[Variable]:
+    files = _without_strays(files, left_out)
+    picks = np.random.default_rng(0).permutation(len(files))[:SIZE_SAMPLE]
+    stored = pixels.common_shape([photo.upright_shape(files[pick]) for pick in picks])
+    title = "the image files" if len(files) > 1 else files[0].name
+    shape = pixels.within(stored, resolution or limits.working_shape(len(files), stored))
+    limits.check_faces(title, len(files), shape)
+
+    def covering(full: Shape) -> Shape:
+        scale = max(shape[0] / full[0], shape[1] / full[1])
+        return ceil(full[0] * scale - 1e-9), ceil(full[1] * scale - 1e-9)
+
+    def decode(batch: list[File]) -> list[tuple[Array, bool, bool]]:
+        decoded = (photo.decode(file, covering) for file in batch)
+        return [
+            (pixels.fitted(image, shape), image.dtype == np.uint16, full != stored)
+            for image, full in decoded
+        ]
+
+    step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
+    batches = [files[start : start + step] for start in range(0, len(files), step)]
+    results = [result for batch in in_threads(decode, batches, reporter) for result in batch]
+    images, is_deep, is_odd = zip(*results, strict=True)
+
+    notes = [f"{sum(is_odd):,} of another size cropped and scaled to match"] * any(is_odd)
+    if any(is_deep) and not all(is_deep):
+        images = tuple(im / 257 if deep else im for im, deep in zip(images, is_deep, strict=True))
+        notes.append(f"{sum(is_deep):,} of 16 bits brought to the 8-bit scale of the rest")
+    vectors = pixels.narrowed(np.stack(images).reshape(len(files), -1))
+    names = [file.name for file in files]
+    columns = {"names": np.array(names), **naming.columns_from_paths([*map(_bare, names)])}
+    return [
+        Variable("", title, vectors, Layout(shape), stored, ", ".join(notes)),
+        *(Variable("", key, values) for key, values in columns.items()),
+    ]
+
+
+def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
+    """A few pictures beside the folders that hold all the rest are previews, not faces."""
+    top = min(file.name.count("/") for file in files)
+    strays = [file.name for file in files if file.name.count("/") == top]
+    if len(strays) > STRAY_SHARE * len(files) or len({*map(posixpath.dirname, strays)}) > 1:
+        return files
+    left_out += [(name, "a picture outside the folders that hold the faces") for name in strays]
+    return [file for file in files if file.name.count("/") > top]
+
+
+def _bare(name: str) -> str:
+    return posixpath.splitext(name)[0] if formats.has_image_suffix(name) else name

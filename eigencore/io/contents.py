@@ -1,0 +1,52 @@
+"""What the files hold, before any decision on what it means."""
+
+from dataclasses import dataclass
+
+from eigencore.faces import Layout
+from eigencore.images import Array, Shape
+from eigencore.io import naming
+
+LeftOut = list[tuple[str, str]]  # (name, reason)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One array of a file, one column of a table, or all the image files together."""
+
+    file: str
+    key: str  # its name within the file; empty for a file's main array
+    values: Array
+    layout: Layout | None = None  # where the files state it; the values are then (n, d)
+    stored_shape: Shape | None = None  # where the images were reduced while they were decoded
+    note: str = ""  # for the summary
+    verbatim: bool = False  # one of our own exports, to be given back untouched
+
+    @property
+    def title(self) -> str:
+        """The name in full."""
+        return ": ".join(part for part in (self.file, self.key) if part)
+
+    @property
+    def role(self) -> naming.Role | None:
+        """The part of a split that its name claims."""
+        return naming.role(self.key) or naming.role(self.file)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """Parsed files, ready for `interpret`."""
+
+    name: str
+    variables: tuple[Variable, ...]
+    left_out: tuple[tuple[str, str], ...]
+    resolution: Shape | None
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the arrays take."""
+        return sum(variable.values.nbytes for variable in self.variables)
+
+    def name_of(self, variable: Variable) -> str:
+        """The shortest name that tells it from the others."""
+        namesakes = sum(other.key == variable.key for other in self.variables)
+        return variable.key if variable.key and namesakes == 1 else variable.title

@@ -1,0 +1,170 @@
+"""How a text table is written: its separator, its header, and which columns hold the numbers."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from eigencore.io import naming
+from eigencore.io.formats import has_image_suffix
+from eigencore.io.layout import MIN_PIXELS
+
+Line = tuple[int, str]  # counted from 1, as an editor does
+
+SAMPLE_LINES = 15
+EDGE = 40  # columns other than pixels are looked for this far from either end
+WHOLE_LINE = "\n"  # the separator of a table that has one column
+
+_NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I)
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.I)
+_MISSING = re.compile(r"|na|n/a|#n/a|null|none|\?|-", re.I)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str  # a space stands for any run of white space
+    headings: list[str]  # one a column; empty where it has none
+    numbers: range  # the columns that make up the matrix
+    is_packed: bool  # the matrix is one column, with a list of numbers in each cell
+
+
+def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
+    """The dialect and the rows of data, or None if the text has no rows."""
+    lines = [(n, line) for n, line in enumerate(_lines(text), 1) if line and not line.isspace()]
+    lines = _trimmed(lines, lambda line: line.lstrip().startswith("#"))
+    if not lines:
+        return None
+    separator = _separator([line for _, line in _spread(lines)])
+    lines = [(n, row) for n, line in lines if (row := line.rstrip(separator + " \t"))]
+    if not lines:
+        return None
+    widths = Counter(len(cells(line, separator)) for _, line in _spread(lines))
+    width = max(widths, key=lambda width: (widths[width] * (width > 1 or len(widths) == 1), width))
+    lines = _without_captions(lines, separator, width) or lines
+
+    headings = [""] * width
+    while len(lines) > 1 and _is_header(*(cells(line, separator) for _, line in lines[:2]), width):
+        headings = cells(lines.pop(0)[1], separator)
+        # R and space-separated pandas files give the index no heading at all.
+        headings = [""] * (width - len(headings)) + headings
+    rows = [row for _, line in _spread(lines) if len(row := cells(line, separator)) == width]
+    return _columns(separator, headings, rows), lines
+
+
+def cells(line: str, separator: str) -> list[str]:
+    """One line's cells."""
+    if separator == WHOLE_LINE:
+        return [line.strip().strip('"')]
+    if '"' in line:
+        parts = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    else:
+        parts = line.split(None if separator == " " else separator)
+    return [*map(str.strip, parts)]
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell))
+
+
+def _lines(text: str) -> list[str]:
+    """`splitlines` takes five times as long."""
+    return [line.rstrip("\r") for line in text.split("\n" if "\n" in text else "\r")]
+
+
+def _spread(lines: list[Line]) -> list[Line]:
+    return lines[:: -max(1, len(lines) // SAMPLE_LINES)]
+
+
+def _trimmed(lines: list[Line], is_extra: Callable[[str], bool]) -> list[Line]:
+    start, stop = 0, len(lines)
+    while start < stop and is_extra(lines[start][1]):
+        start += 1
+    while start < stop and is_extra(lines[stop - 1][1]):
+        stop -= 1
+    return lines[start:stop]
+
+
+def _separator(lines: list[str]) -> str:
+    typical = sorted(lines, key=len)[len(lines) * 3 // 4]
+    line = re.sub(r'"[^"]*"', "q", typical)
+    # Decimal commas can outnumber the separators between them, but never by more than twice.
+    separator = max("\t;|,", key=lambda mark: line.count(mark) / (2 if mark == "," else 1))
+    words = line.split(maxsplit=200)[:200]
+    decimals = sum(bool(_DECIMAL_COMMA.fullmatch(word)) for word in words)
+    has_decimal_commas = len(words) > 1 and decimals >= min(3, len(words))
+    if separator in line and not (separator == "," and has_decimal_commas):
+        return separator
+    is_numeric = 2 * sum(map(is_number, words)) > len(words)
+    lists_files = len(words) > 1 and has_image_suffix(words[0])
+    return " " if is_numeric or lists_files or len(lines) == 1 else WHOLE_LINE
+
+
+def _without_captions(lines: list[Line], separator: str, width: int) -> list[Line]:
+    """Less the titles above the table and the notes below it, which fill few of its columns."""
+
+    def is_caption(line: str) -> bool:
+        row = [cell for cell in cells(line, separator) if cell]
+        return len(row) <= width // 2 and 2 * sum(map(is_number, row)) <= len(row) > (width < 3)
+
+    return _trimmed(lines, is_caption)
+
+
+def _is_header(row: list[str], below: list[str], width: int) -> bool:
+    if not width - 1 <= len(row) <= width:
+        return False
+    if width < MIN_PIXELS:
+        if any(is_number(cell) and not is_number(top) for top, cell in zip(row, below)):  # noqa: B905
+            return not any(map(is_number, row)) or not row[0]
+        is_known = any(naming.means_labels(cell) or cell.lower() == "name" for cell in row)
+        return not row[0] or (is_known and row != below and not re.search(r"\d", "".join(row)))
+    middle = row[len(row) // 4 : len(row) * 3 // 4]
+    if not any(is_number(cell) or is_missing(cell) for cell in middle):
+        return any(map(is_number, below)) or any(map(_is_list, below))
+    # pandas and spreadsheets number the columns.
+    start = int(middle[0]) if middle[0].isdecimal() else -1
+    counting = [str(number) for number in range(start, start + len(middle))]
+    return middle == counting and abs(start - len(row) // 4) <= EDGE
+
+
+def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dialect:
+    width = len(headings)
+    edges = sorted({*range(min(width, EDGE)), *range(max(0, width - EDGE), width)})
+    for column in edges:
+        if any(_is_list(row[column]) for row in rows):
+            return Dialect(separator, headings, range(column, column + 1), is_packed=True)
+
+    stems = [re.sub(r"\d+", "0", heading) for heading in headings[: 4 * EDGE]]
+    usual, count = Counter(stems).most_common(1)[0]
+    has_pattern = width >= MIN_PIXELS and 2 * count > len(stems)
+
+    def is_apart(column: int) -> bool:
+        heading, filled = headings[column], [row[column] for row in rows if row[column]]
+        texts = sum(not is_number(cell) and not is_missing(cell) for cell in filled)
+        if not filled or 2 * texts >= len(filled):
+            return True
+        if has_pattern:
+            return re.sub(r"\d+", "0", heading) != usual
+        is_index = naming.means_index(heading) or (not heading and any(headings))
+        return is_index or naming.means_labels(heading)
+
+    # The matrix runs out from the middle, so that a hole in it is reported and not skipped.
+    start, stop = 0, width
+    while start < stop and start in edges and is_apart(start):
+        start += 1
+    while start < stop and stop - 1 in edges and is_apart(stop - 1):
+        stop -= 1
+    if width >= MIN_PIXELS:
+        texts = [c for c in edges if start <= c < stop and any(r[c] for r in rows) and is_apart(c)]
+        start = max([start, *(c + 1 for c in texts if c < width // 2)])
+        stop = min([stop, *(c for c in texts if c >= width // 2)])
+    return Dialect(separator, headings, range(start, stop), is_packed=False)
+
+
+def _is_list(cell: str) -> bool:
+    words = re.split(r"[\s,]+", cell[:1000].strip("[] "))
+    return len(words) >= MIN_PIXELS and all(map(is_number, words[: MIN_PIXELS - 1]))

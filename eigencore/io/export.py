@@ -1,0 +1,127 @@
+"""Datasets, models and results as files to take away."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from io import BytesIO, StringIO
+from typing import Any
+
+import numpy as np
+
+from eigencore.errors import DataError
+from eigencore.faces import Faces, Layout
+from eigencore.images import Array
+from eigencore.io.contents import Variable
+from eigencore.pca import Model
+
+FORMAT_KEY = "eigencore_dataset"
+FORMAT_VERSION = 1
+
+_CONVERTED = re.compile(
+    r"\s*[-=+@]|[\t\r]|[\d\s.,:/%e+-]*\d[\s%]*$|(true|false)$"
+    r"|(jan|feb|mar(ch)?|apr(il)?|may|june?|july?|aug|sept?|oct|nov|dec)[\s/-]*\d+$",
+    re.I,
+)
+
+
+def dataset_npz(faces: Faces) -> bytes:
+    """Upright images with their labels, names, split and layout. It loads back identically."""
+    optional = {"labels": faces.labels, "names": faces.names}
+    return _npz(
+        **{FORMAT_KEY: FORMAT_VERSION},
+        images=faces.images,
+        is_test=faces.is_test,
+        order=faces.layout.order,
+        upside_down=faces.layout.upside_down,
+        **{
+            key: column.astype(str) if column.dtype == object else column
+            for key, column in optional.items()
+            if column is not None
+        },
+    )
+
+
+def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
+    """The inverse of `dataset_npz`."""
+    if (version := arrays[FORMAT_KEY].item()) != FORMAT_VERSION:
+        raise DataError(
+            f"{file} is in dataset format {version}, and this eigencore reads format "
+            f"{FORMAT_VERSION}. Update eigencore."
+        )
+    order, images = arrays["order"].item(), arrays["images"]
+    if order not in ("C", "F") or images.dtype.kind not in "buif" or not images.size:
+        raise ValueError("its images or their order were changed")
+    faces = Faces.of(
+        images,
+        arrays.get("labels"),
+        is_test=arrays["is_test"],
+        names=arrays.get("names"),
+        order=order,
+        upside_down=bool(arrays["upside_down"]),
+    )
+    columns = {"labels": faces.labels, "names": faces.names, "is_test": faces.is_test}
+    return [
+        Variable(file, "", faces.vectors, faces.layout, verbatim=True),
+        *(Variable(file, key, v, verbatim=True) for key, v in columns.items() if v is not None),
+    ]
+
+
+def model_npz(model: Model, layout: Layout) -> bytes:
+    """`mean` (d,), `eigenfaces` (rank, d) and `eigenvalues`, in the source's pixel order.
+
+    `vector.reshape(shape, order=order)` is an image, to be flipped if `upside_down`.
+    """
+    is_flat = model.mean.ndim == 1
+    return _npz(
+        mean=model.mean if is_flat else layout.to_vectors(model.mean),
+        eigenfaces=model.eigenfaces if is_flat else layout.to_vectors(model.eigenfaces),
+        eigenvalues=model.eigenvalues,
+        shape=layout.shape,
+        order=layout.order,
+        upside_down=layout.upside_down,
+    )
+
+
+def eigenvalues_csv(model: Model) -> bytes:
+    """One row a component, counted from 1, at full precision."""
+    columns = (model.eigenvalues, model.variance_ratio, model.variance_kept[1:])
+    rows = np.column_stack(columns).tolist()
+    return _csv(
+        ["component", "eigenvalue", "variance_share", "cumulative_share"],
+        ([component, *row] for component, row in enumerate(rows, 1)),
+    )
+
+
+def weights_csv(faces: Faces, weights: Array) -> bytes:
+    """One row a face, counted from 0: its name, label and split, then its (n, m) weights."""
+    if weights.ndim != 2 or len(weights) != len(faces):
+        raise ValueError(f"weights must have the shape ({len(faces)}, m), not {weights.shape}.")
+    columns: dict[str, Sequence[object]] = {"face": range(len(faces))}
+    for heading, column in {"name": faces.names, "label": faces.labels}.items():
+        if column is not None:
+            columns[heading] = [*map(_inert, column.tolist())]
+    columns["split"] = np.where(faces.is_test, "test", "train").tolist()
+    return _csv(
+        [*columns, *(f"weight_{component + 1}" for component in range(weights.shape[1]))],
+        ([*cells, *row.tolist()] for *cells, row in zip(*columns.values(), weights, strict=True)),
+    )
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe stops a spreadsheet from taking text for a formula, a number or a date."""
+    return f"'{cell}" if isinstance(cell, str) and _CONVERTED.match(cell) else cell
+
+
+def _csv(header: list[str], rows: Iterable[list[object]]) -> bytes:
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(rows)
+    # Excel needs the mark to read accents, but it would trip plain readers of plain files.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _npz(**arrays: Any) -> bytes:
+    buffer = BytesIO()
+    np.savez(buffer, **arrays)
+    return buffer.getvalue()

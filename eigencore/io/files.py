@@ -1,0 +1,227 @@
+"""Paths, folders, uploads and archives -> one flat list of files. Nothing is written to disk."""
+
+import bz2
+import gzip
+import lzma
+import os
+import posixpath
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+from eigencore.errors import DataError
+from eigencore.io import formats, limits
+from eigencore.io.contents import LeftOut
+from eigencore.io.errors import TooLarge, decoding
+from eigencore.io.naming import natural_key
+
+Source = str | os.PathLike[str] | IO[bytes]
+
+MAX_NESTING = 3  # a .tar.gz inside a .zip
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    "gzip": gzip.open,
+    "bzip2": bz2.open,
+    "xz": lzma.open,
+}
+_CLUTTER = {
+    r"(^|/)(__MACOSX/|\.[^./]|(thumbs\.db|desktop\.ini)$)": "a hidden or system file",
+    r"(^|/)(readme|licen[cs]e|copying)(\.\w+)?$|\.(md|log|info|bib|py|m|ipynb)$": "notes or code",
+    r"_Ambient\.pgm$": "an ambient-light frame, not a lit face",
+    r"\.bad$": "marked as bad by the dataset's authors",
+}
+_CLUTTER_PATTERNS = {re.compile(pattern, re.I): reason for pattern, reason in _CLUTTER.items()}
+
+
+@dataclass(frozen=True)
+class File:
+    """Named bytes, wherever they lie."""
+
+    name: str  # with forward slashes; never used as a path
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    def read(self, count: int = -1) -> bytes:
+        with decoding(self.name, "a file"), self.open() as stream:
+            return stream.read(count)
+
+    @property
+    def kind(self) -> formats.Kind:
+        """Image files are taken at their word until decoded, which saves opening each twice."""
+        if formats.has_image_suffix(self.name):
+            return "image"
+        return formats.identify(self.read(formats.HEAD))
+
+
+def as_file(source: Source) -> File:
+    """One path or binary file, under its bare name."""
+    file = _from_path(Path(source)) if isinstance(source, str | os.PathLike) else _upload(source)
+    return replace(file, name=posixpath.basename(file.name))
+
+
+class Gathering(ExitStack):
+    """Collects files, and keeps their archives open until it is left."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.left_out: LeftOut = []
+        self._budget = limits.Budget()
+
+    def gather(self, sources: Sequence[Source]) -> list[File]:
+        """Every file in natural order, named from the folder that they all share."""
+        files = []
+        for source in sources:
+            for file in self._expand(source, alone=len(sources) == 1):
+                files.append(file)
+                if len(files) > limits.FILES:
+                    raise TooLarge(
+                        f"{source_name(source)} takes the number of files past the limit of "
+                        f"{limits.FILES:,}. Load a part of it."
+                    )
+        shared = os.path.commonprefix([file.name for file in files]).rfind("/") + 1
+        files.sort(key=lambda file: natural_key(file.name))
+        return [File(file.name[shared:], file.size, file.open) for file in files]
+
+    def _expand(self, source: Source, alone: bool) -> Iterator[File]:
+        if not isinstance(source, str | os.PathLike):
+            file = _upload(source)
+            if alone or self._wanted(file.name if _is_relative(file.name) else source_name(source)):
+                yield from self._unpack(file)
+        elif (path := Path(source).expanduser()).is_dir():
+            for inner in self._walk(path.absolute()):
+                yield from self._unpack(_from_path(inner))
+        elif alone or self._wanted(path.name):
+            yield from self._unpack(_from_path(path))
+
+    def _walk(self, root: Path) -> Iterator[Path]:
+        for folder, subfolders, names in os.walk(root):
+            here = Path(folder)
+            prefix = "" if here == root else f"{here.relative_to(root).as_posix()}/"
+            subfolders[:] = [name for name in subfolders if self._wanted(f"{prefix}{name}/")]
+            yield from (here / name for name in names if self._wanted(prefix + name))
+
+    def _wanted(self, name: str) -> bool:
+        for pattern, reason in _CLUTTER_PATTERNS.items():
+            if pattern.search(name):
+                self.left_out.append((name, reason))
+                return False
+        return True
+
+    def _unpack(self, file: File, depth: int = 0) -> Iterator[File]:
+        label = posixpath.basename(file.name)
+        kind = replace(file, name=label).kind
+        if kind not in ("zip", "tar", *_DECOMPRESSORS):
+            yield file
+            return
+        if depth == MAX_NESTING:
+            raise DataError(f"{label} is an archive deep inside other archives. Unpack it first.")
+        with decoding(label, f"a {kind} archive"):
+            stream = self.enter_context(file.open())
+            if kind == "zip":
+                members = self._zip_members(file, stream)
+            elif kind == "tar":
+                members = self._tar_members(file, stream)
+            else:
+                members = self._decompressed(file, _DECOMPRESSORS[kind](stream))
+            for member in members:
+                yield from [file] if member is file else self._unpack(member, depth + 1)
+
+    def _zip_members(self, file: File, stream: IO[bytes]) -> Iterator[File]:
+        label = posixpath.basename(file.name)
+        archive = zipfile.ZipFile(stream)
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        if any(member.flag_bits & 1 for member in members):
+            raise DataError(f"{label} needs a password. Unpack it, and load the folder.")
+        self._budget.spend(label, sum(member.file_size for member in members))
+        names = archive.namelist()
+        if formats.is_npz(names) or formats.is_office(names):
+            yield file
+            return
+        for member in members:
+            if self._wanted(name := _tidy(member.filename)):
+                yield File(f"{file.name}/{name}", member.file_size, partial(archive.open, member))
+
+    def _tar_members(self, file: File, stream: IO[bytes]) -> Iterator[File]:
+        """Read into memory in one pass, since a compressed stream cannot be entered midway."""
+        with tarfile.open(fileobj=stream, mode="r:") as archive:
+            for member in archive:
+                self._budget.spend(posixpath.basename(file.name), member.size + tarfile.BLOCKSIZE)
+                name = _tidy(member.name)
+                if member.issym() or member.islnk():
+                    self.left_out.append((name, "a link, not a file"))
+                elif self._wanted(name) and (content := archive.extractfile(member)):
+                    yield _in_memory(f"{file.name}/{name}", content.read())
+            # tarfile takes a missing header for the end, but a whole archive ends in zeros.
+            if stream.tell() < archive.offset + tarfile.BLOCKSIZE:
+                raise EOFError("its end is missing")
+
+    def _decompressed(self, file: File, stream: IO[bytes]) -> Iterator[File]:
+        kind = formats.identify(stream.read(formats.HEAD))
+        stream.seek(0)
+        if kind == "tar":
+            yield from self._tar_members(file, stream)
+            return
+        content = BytesIO()
+        while chunk := stream.read(limits.MB):
+            self._budget.spend(posixpath.basename(file.name), content.write(chunk))
+        yield _in_memory(re.sub(r"\.(gz|bz2|xz)$", "", file.name), content.getvalue())
+
+
+def source_name(source: Source) -> str:
+    """What to call a source."""
+    if isinstance(source, str | os.PathLike):
+        return Path(source).absolute().name
+    return posixpath.basename(_upload_name(source))
+
+
+def _from_path(path: Path) -> File:
+    if not path.is_file():
+        raise DataError(f"There is no file at {path}. Check its name and its folder.")
+    return File(path.absolute().as_posix(), path.stat().st_size, partial(path.open, "rb"))
+
+
+def _upload(stream: IO[bytes]) -> File:
+    name = _upload_name(stream)
+    if not hasattr(stream, "read"):
+        raise TypeError(f"A source is a path or a binary file, not {type(stream).__name__}.")
+    if stream.seekable():
+        _check_upload(name, stream.seek(0, os.SEEK_END))
+        stream.seek(0)
+        content = stream.read()
+    else:
+        content = stream.read(limits.UPLOAD_MB * limits.MB + 1)
+        _check_upload(name, len(content))
+    if isinstance(content, str):
+        raise TypeError(f"{name} is open as text. Open it with mode 'rb'.")
+    return _in_memory(name, content)
+
+
+def _check_upload(name: str, size: int) -> None:
+    if size > limits.UPLOAD_MB * limits.MB:
+        raise TooLarge(
+            f"{name} is larger than the upload limit of {limits.UPLOAD_MB:,} MB. "
+            "Compress it, or load it by its path."
+        )
+
+
+def _upload_name(stream: IO[bytes]) -> str:
+    name = getattr(stream, "name", None)
+    return _tidy(name) if name and isinstance(name, str) else "the file"
+
+
+def _in_memory(name: str, content: bytes) -> File:
+    return File(name, len(content), partial(BytesIO, content))
+
+
+def _is_relative(name: str) -> bool:
+    return not re.match(r"/|\w:/", name)
+
+
+def _tidy(name: str) -> str:
+    return posixpath.normpath(name.replace("\\", "/"))

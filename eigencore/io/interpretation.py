@@ -1,0 +1,269 @@
+"""Parsed files -> faces, with an account of every choice that was made on the way."""
+
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+
+from eigencore.errors import DataError
+from eigencore.faces import Faces, Layout, Order
+from eigencore.images import Array, Shape, shrink
+from eigencore.io import labels as labelling
+from eigencore.io import limits, naming, pixels
+from eigencore.io.arrangement import Arrangement, arrange
+from eigencore.io.contents import Contents, LeftOut, Variable
+from eigencore.io.errors import NotImages
+from eigencore.io.formats import WHAT_LOADS
+from eigencore.io.layout import plausible_shapes, sample
+
+LARGEST = 1e100  # squares of values beyond this, or of differences below its inverse, are lost
+SCALE_RATIO = 5  # a train and a test set whose spreads differ more are not on one scale
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The faces, how they were read, and the other ways in which they could be."""
+
+    faces: Faces
+    summary: str
+    variable: str
+    variables: list[str]
+    labels: str | None
+    label_sources: list[str]
+    shape: Shape  # what `shape=` corrects: the upright size before any `resolution` is applied
+    shapes: list[Shape]
+    faces_axis: int
+    left_out: LeftOut
+
+
+def interpret(
+    contents: Contents,
+    *,
+    variable: str | None = None,
+    labels: str | bool | None = None,
+    shape: Shape | None = None,
+    order: Order | None = None,
+    upside_down: bool | None = None,
+    faces_axis: int | None = None,
+) -> Reading:
+    """Find the faces in what `read` returned. Each keyword overrides what would be inferred.
+
+    `variable` and `labels` take names that a `Reading` offers; `labels=False` drops the labels.
+    """
+    if order not in (None, "C", "F"):
+        raise ValueError(f'order must be "C" (row by row) or "F" (by columns), not {order!r}.')
+    shape = pixels.checked_shape("shape", shape)
+    candidates = _candidates(contents)
+    if variable is not None:
+        _check_offered(contents, "variable", variable, list(candidates))
+    tried = candidates if variable is None else {variable: candidates[variable]}
+    variable, parts = _first_with_faces(tried, shape, order, faces_axis)
+
+    sources = labelling.labellings(contents, parts)
+    offered = {source.name: source for source in sources}
+    if isinstance(labels, str):
+        _check_offered(contents, "label source", labels, list(offered))
+        chosen = offered.get(labels)
+    elif labels is False:
+        chosen = None
+    else:
+        labelling.check_none_is_lost(contents, parts, sources)
+        chosen = next((source for source in sources if source.is_likely), None)
+
+    layout = parts[0].layout
+    if upside_down is not None:
+        layout = replace(layout, upside_down=bool(upside_down))
+    faces = _assemble(contents, parts, layout, None if chosen is None else chosen.values)
+    label_name = None if chosen is None else chosen.name
+    return Reading(
+        faces=faces,
+        summary=_summary(parts, layout, faces, label_name, len(candidates) > 2 * len(parts) - 1),
+        variable=variable,
+        variables=list(candidates),
+        labels=label_name,
+        label_sources=list(offered),
+        shape=layout.shape,
+        shapes=sorted({layout.shape, *plausible_shapes(prod(layout.shape))}, reverse=True),
+        faces_axis=parts[0].faces_axis,
+        left_out=[*contents.left_out, *_unused(contents, parts, sources)],
+    )
+
+
+def _candidates(contents: Contents) -> dict[str, list[Variable]]:
+    """The arrays and train/test pairs that could be the faces, likeliest first."""
+    arrays = [variable for variable in contents.variables if variable.values.ndim > 1]
+    if not arrays:
+        raise _nothing_to_fit(contents)
+    train, test = ([v for v in arrays if v.role == role] for role in ("train", "test"))
+    pairs = [
+        [first, second]
+        for first in train
+        for second in test
+        if naming.without_role(first.title) == naming.without_role(second.title)
+        or len(train) == len(test) == 1
+    ]
+
+    def likelihood(group: list[Variable]) -> tuple[bool, int, int]:
+        first = group[0]
+        is_named = first.layout is not None or not first.key or naming.means_pixels(first.key)
+        return is_named, sum(part.values.size for part in group), first.values.ndim
+
+    groups = sorted([*pairs, *([array] for array in arrays)], key=likelihood, reverse=True)
+    return {" + ".join(map(contents.name_of, group)): group for group in groups}
+
+
+def _nothing_to_fit(contents: Contents) -> DataError:
+    if contents.variables:
+        vector = max(contents.variables, key=lambda variable: len(variable.values))
+        if vector.values.dtype.kind == "U":
+            return DataError(f"{vector.title} holds text, not an array of pixels. {WHAT_LOADS}")
+        return DataError(
+            f"{vector.title} is a 1-D array of {len(vector.values):,} values: one face, or a list "
+            "of labels. PCA needs at least two faces, one a row; labels load together with them."
+        )
+    reasons = "".join(f" {name} is {reason}." for name, reason in contents.left_out[:3])
+    return DataError(f"{contents.name} holds no faces.{reasons} {WHAT_LOADS}")
+
+
+def _check_offered(contents: Contents, what: str, name: str, offered: list[str]) -> None:
+    if name not in offered:
+        choices = f"Choose from: {', '.join(offered)}." if offered else "It has none."
+        raise DataError(f"{contents.name} has no {what} called {name!r}. {choices}")
+
+
+def _first_with_faces(
+    candidates: dict[str, list[Variable]],
+    shape: Shape | None,
+    order: Order | None,
+    faces_axis: int | None,
+) -> tuple[str, list[Arrangement]]:
+    refusals = []
+    for name, (first, *rest) in candidates.items():
+        try:
+            part = arrange(first, shape, order, faces_axis)
+        except NotImages as refusal:
+            refusals.append(refusal)
+        else:
+            return name, [part, *(_matching(part, test) for test in rest)]
+    raise refusals[0]
+
+
+def _matching(train: Arrangement, variable: Variable) -> Arrangement:
+    """The test half of a pair, which must be laid out and scaled as the training half is."""
+    pair = f"{train.variable.title} and {variable.title}"
+    try:
+        test = arrange(variable, train.layout.shape, train.layout.order, None)
+    except DataError as error:
+        raise DataError(
+            f"{pair} are named as a pair, but their faces differ in size: the arrays are "
+            f"{train.variable.values.shape} and {variable.values.shape}. Load one of them alone."
+        ) from error
+    samples = [sample(part.vectors) for part in (train, test)]
+    narrow, wide = sorted(values.std() for values in samples)
+    negative = sorted((values < 0).mean() for values in samples)
+    if wide > SCALE_RATIO * narrow > 0 or (negative[0] == 0 and negative[1] > 0.25):
+        ranges = " against ".join(f"{values.min():.3g} to {values.max():.3g}" for values in samples)
+        raise DataError(
+            f"{pair} are not on the same value scale (about {ranges}). "
+            "Save both on one scale, or load one of them alone."
+        )
+    return test
+
+
+def _assemble(
+    contents: Contents, parts: list[Arrangement], layout: Layout, labels: Array | None
+) -> Faces:
+    title = " + ".join(part.variable.title for part in parts)
+    counts = [len(part.vectors) for part in parts]
+    shape = pixels.within(layout.shape, contents.resolution)
+    limits.check_faces(title, sum(counts), shape)
+    largest = max(map(_largest_value, parts))
+    stacks = [shrink(layout.to_images(part.vectors), shape) for part in parts]
+    names = [labelling.face_names(contents, part) for part in parts]
+    known_names = [column for column in names if column is not None]
+    is_pair = len(parts) == 2
+    faces = Faces.of(
+        np.concatenate(stacks) if is_pair else stacks[0],
+        labels,
+        is_test=np.repeat([False, True], counts)
+        if is_pair
+        else labelling.held_out(contents, parts[0]),
+        names=np.concatenate(known_names) if len(known_names) == len(parts) else None,
+        order=layout.order,
+        upside_down=layout.upside_down,
+    )
+    _check_variance(title, faces, largest)
+    return faces
+
+
+def _largest_value(part: Arrangement) -> float:
+    """The largest magnitude, once every value is known to be usable."""
+    if part.vectors.dtype == np.uint8:
+        return 255
+    extremes = (part.vectors.min(axis=1), part.vectors.max(axis=1))
+    largest = np.abs(np.array(extremes, dtype=float)).max(axis=0)
+    if len(bad := np.flatnonzero(~(largest < LARGEST))):
+        what = "NaN or infinite values" if not np.isfinite(largest[bad[0]]) else "enormous values"
+        raise DataError(
+            f"{part.variable.title} holds {what} in {len(bad):,} of its faces, first in face "
+            f"{bad[0]} (counting from 0). Fill those in, or remove those faces."
+        )
+    return float(largest.max())
+
+
+def _check_variance(title: str, faces: Faces, largest: float) -> None:
+    training = np.flatnonzero(~faces.is_test)
+    which = "training face" if faces.is_test.any() else "face"
+    if len(training) < 2:
+        raise DataError(
+            f"{title} holds {'only one' if len(training) else 'no'} {which}, and PCA needs at "
+            "least two. Load all the faces together."
+        )
+    rounding = 4 * np.finfo(float).eps * largest * (len(faces) ** 0.5 + prod(faces.shape) ** 0.5)
+    first, noise = faces.images[training[0]].astype(float), max(rounding, 1 / LARGEST)
+    if not any(np.abs(faces.images[row] - first).max() > noise for row in training[1:]):
+        raise DataError(
+            f"All {len(training):,} {which}s in {title} are identical, so there is no variance to "
+            "find. Load faces that differ."
+        )
+
+
+def _unused(
+    contents: Contents, parts: list[Arrangement], sources: list[labelling.Labelling]
+) -> LeftOut:
+    """Whole files that were read but gave nothing."""
+    used = [part.variable for part in parts] + [v for source in sources for v in source.origins]
+    files = dict.fromkeys(variable.file for variable in contents.variables)
+    return [
+        (file or "the image files", "neither the chosen faces nor labels for them")
+        for file in files
+        if all(variable.file != file for variable in used)
+    ]
+
+
+def _summary(
+    parts: list[Arrangement], layout: Layout, faces: Faces, labels: str | None, has_rivals: bool
+) -> str:
+    first = parts[0]
+    stored = first.variable.stored_shape or layout.shape
+    if first.variable.stored_shape and layout.order == "F":
+        stored = stored[::-1]
+    source = " + ".join(part.variable.title for part in parts)
+    details = [
+        f"{len(faces):,} faces of {stored[0]}x{stored[1]} from {source}",
+        "the likeliest of several arrays" * has_rivals,
+        first.form,
+        "stored column by column"
+        if layout.order == "F"
+        else "stored row by row" * bool(first.form),
+        "turned right side up" * layout.upside_down,
+        first.variable.note,
+        *(f"the {name} is not pixels" for name in first.columns if name != labels),
+        f"reduced to {faces.shape[0]}x{faces.shape[1]}" * (faces.shape != stored),
+    ]
+    clauses = [
+        ", ".join(filter(None, details)),
+        f"{len(faces.people):,} different labels from {labels}" if labels else "no labels",
+        f"{faces.is_test.sum():,} held out for testing" * bool(faces.is_test.any()),
+    ]
+    return "; ".join(filter(None, clauses)) + "."

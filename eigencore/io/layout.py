@@ -1,0 +1,161 @@
+"""Work out from the pixels how an array holds its faces.
+
+Neighbouring pixels are alike, so the true line length is the offset at which values differ least.
+Faces are mirror-symmetric and taller than wide, which tells whether a line is a row or a column.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from math import isqrt, log
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigencore.faces import Layout, Order
+from eigencore.images import Array, Shape
+from eigencore.io.errors import NotImages
+
+MIN_SIDE = 4
+MIN_PIXELS = MIN_SIDE**2
+MAX_ASPECT = 4
+MAX_SPARE = 2  # columns beside the pixels: an index and a label
+SAMPLE_VALUES = 2**17
+# Neighbours must differ by less than this share of what pixels half a line apart do.
+LIKENESS = 0.9
+TALL_WEIGHT = 1.5  # of log(height / width), against differences in symmetry
+STORED_WEIGHT = 0.5  # stacks are mostly stored upright
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Images as they are stored, without regard to which way is up."""
+
+    lines: int
+    stride: int  # the length of a line
+    roughness: float = 0  # the mean difference between neighbours
+
+
+def infer_layout(vectors: ArrayLike) -> Layout:
+    """The height, width and pixel order of (n, d) faces. Raises NotImages if none fits."""
+    vectors = np.asarray(vectors)
+    grid = find_grid(vectors) if vectors.ndim == 2 and vectors.size else None
+    if grid is None:
+        raise not_images(f"An array of shape {vectors.shape}")
+    return orient(vectors, grid)
+
+
+def not_images(name: str) -> NotImages:
+    return NotImages(
+        f"{name} does not look like images: at no height and width are neighbouring pixels alike. "
+        "Check that it is the right file, or give the image size (shape) to read it anyway."
+    )
+
+
+def plausible_shapes(pixels: int) -> list[Shape]:
+    """Every (h, w) of a picture's proportions with this many pixels, tallest first."""
+    widths = [width for width in range(1, isqrt(pixels) + 1) if pixels % width == 0]
+    tall = [(pixels // width, width) for width in widths if is_plausible((pixels // width, width))]
+    return sorted({*tall, *((width, height) for height, width in tall)}, reverse=True)
+
+
+def is_plausible(shape: tuple[int, ...]) -> bool:
+    return min(shape) >= MIN_SIDE and max(shape) <= MAX_ASPECT * min(shape)
+
+
+def find_grid(vectors: Array, spare: int = 0) -> Grid | None:
+    """The grid of (n, d) rows, of which up to `spare` values are not pixels; None if no images."""
+    d = vectors.shape[1]
+    shapes = [shape for extra in range(min(spare, d) + 1) for shape in plausible_shapes(d - extra)]
+    if not shapes:
+        return None
+    rows = _middle(vectors)
+    difference = cache(lambda offset: _difference(rows, offset))
+    lines, stride = min(shapes, key=lambda shape: difference(shape[1]))
+    along, across = difference(1), difference(stride)
+    # A smooth signal has alike neighbours too; only an image comes back after a whole line.
+    is_dip = across <= min(difference(stride - 1), difference(stride + 1))
+    if is_dip and max(along, across) < LIKENESS * difference(stride // 2):
+        return Grid(lines, stride, along + across)
+    return None
+
+
+def is_interleaved_colour(vectors: Array) -> bool:
+    """Whether (n, d) rows run red, green, blue, red..."""
+    if vectors.shape[1] % 3 or vectors.shape[1] < 3 * MIN_PIXELS:
+        return False
+    triples = sample(vectors).reshape(-1, 3)
+    is_grey = (triples == triples[:, :1]).all()
+    rows = _middle(vectors)
+    return bool(is_grey or _difference(rows, 3) < LIKENESS * _difference(rows, 2))
+
+
+def stack_grid(stack: Array) -> Grid | None:
+    """The grid of an (n, h, w) stack; None if its slices are not images."""
+    if not is_plausible(stack.shape[1:]):
+        return None
+    images, roughness = sample(stack), 0.0
+    for rows in (images, images.swapaxes(1, 2)):
+        near = _difference(rows, 1)
+        if near >= LIKENESS * _difference(rows, rows.shape[-1] // 2):
+            return None
+        roughness += near
+    return Grid(stack.shape[1], stack.shape[2], roughness)
+
+
+def orient(vectors: Array, grid: Grid, order: Order | None = None, bias: float = 0) -> Layout:
+    """Stand the grid upright, by `order` if that is given. A positive bias favours rows."""
+    if order is None:
+        images = sample(vectors, at_least=256).reshape(-1, grid.lines, grid.stride)
+        evidence = _upright_evidence(images) + TALL_WEIGHT * log(grid.lines / grid.stride)
+        order = "C" if evidence + bias >= 0 else "F"
+    return Layout((grid.lines, grid.stride) if order == "C" else (grid.stride, grid.lines), order)
+
+
+def layout_for(vectors: Array, shape: Shape, bias: float = 0) -> Layout:
+    """The order in which (n, d) rows hold images of a known shape."""
+    height, width = shape
+    if height == width or min(shape) == 1:
+        return Layout(shape, orient(vectors, Grid(height, width), bias=bias).order)
+    rows = _middle(vectors)
+    return Layout(shape, "C" if _difference(rows, width) <= _difference(rows, height) else "F")
+
+
+def sample(faces: Array, at_least: int = 8) -> Array:
+    """A fixed random choice of the faces, as finite floats. Even steps could hit one pose only."""
+    size = max(1, faces[0].size)
+    count = max(min(at_least, 16 * SAMPLE_VALUES // size), SAMPLE_VALUES // size, 2)
+    if count < len(faces):
+        faces = faces[np.sort(np.random.default_rng(0).choice(len(faces), count, replace=False))]
+    values = faces.astype(float, order="C")
+    if faces.dtype.kind == "f":
+        values[~(np.abs(values) < 1e100)] = 0
+    return values
+
+
+def _middle(vectors: Array) -> Array:
+    """The middle of some rows: enough lines to compare, however large the images."""
+    margin = max(0, vectors.shape[1] - SAMPLE_VALUES // 8) // 2
+    return sample(vectors[:, margin : vectors.shape[1] - margin])
+
+
+def _difference(rows: Array, offset: int) -> float:
+    steps = rows[..., offset:] - rows[..., :-offset]
+    return float(np.abs(steps, out=steps).mean())
+
+
+def _upright_evidence(images: Array) -> float:
+    """Positive where (k, h, w) images are more symmetric left to right than top to bottom."""
+    if min(images.shape[1:]) < MIN_SIDE:
+        return 0
+    mean, spread = images.mean(axis=0), images.std(axis=0)
+    # Once the data is centred, the mean of a sample is only noise, and the spread has to tell.
+    is_centred = mean.std() < 3 * spread.mean() / len(images) ** 0.5 and images.min() < 0
+    maps = [spread] if is_centred else [mean, spread]
+    return float(np.mean([_symmetry(face) - _symmetry(face.T) for face in maps])) * 2
+
+
+def _symmetry(face: Array) -> float:
+    """How well an image correlates with its mirror image, lighting gradients aside."""
+    detail = face - face.mean(axis=0)
+    energy = (detail**2).sum()
+    return float((detail * detail[:, ::-1]).sum() / energy) if energy else 0

@@ -1,0 +1,164 @@
+"""The ways in: hand each file to its reader."""
+
+import posixpath
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigencore.errors import DataError
+from eigencore.faces import Faces, Order
+from eigencore.images import Array, Shape
+from eigencore.io import export, formats, limits, naming, photo, pixels
+from eigencore.io.album import read_album
+from eigencore.io.contents import Contents, LeftOut, Variable
+from eigencore.io.errors import NotData, TooLarge, decoding
+from eigencore.io.files import File, Gathering, Source, as_file, source_name
+from eigencore.io.interpretation import interpret
+from eigencore.io.matlab import read_hdf5, read_mat
+from eigencore.io.npy import read_npy, read_npz
+from eigencore.io.tables import Table, read_table
+from eigencore.io.text import printed_array, read_text
+from eigencore.io.variables import variables_of
+from eigencore.io.workers import Progress, Reporter
+
+
+def load(
+    *sources: Source | Sequence[Source],
+    resolution: Shape | None = None,
+    progress: Progress | None = None,
+    variable: str | None = None,
+    labels: str | bool | None = None,
+    shape: Shape | None = None,
+    order: Order | None = None,
+    upside_down: bool | None = None,
+    faces_axis: int | None = None,
+) -> Faces:
+    """The faces in these paths, folders or binary files. See `read` and `interpret`."""
+    return interpret(
+        read(*sources, resolution=resolution, progress=progress),
+        variable=variable,
+        labels=labels,
+        shape=shape,
+        order=order,
+        upside_down=upside_down,
+        faces_axis=faces_axis,
+    ).faces
+
+
+def read(
+    *sources: Source | Sequence[Source],
+    resolution: Shape | None = None,
+    progress: Progress | None = None,
+) -> Contents:
+    """Parse paths, folders or binary files, and keep none of their bytes.
+
+    Larger faces are reduced, in proportion, to fit within `resolution` (height, width).
+    `progress(fraction, text)` is called from this thread, at most ten times a second.
+    """
+    resolution = pixels.checked_shape("resolution", resolution)
+    given = [one for s in sources for one in (s if isinstance(s, list | tuple) else [s])]
+    if not given:
+        raise DataError(f"No files were given. {formats.WHAT_LOADS}")
+    with Gathering() as gathering:
+        files, left_out = gathering.gather(given), gathering.left_out
+        reporter = Reporter(progress, sum(file.size for file in files))
+        is_image = [_is_image(file) for file in files]
+        images = [file for file, flag in zip(files, is_image, strict=True) if flag]
+        others = [file for file, flag in zip(files, is_image, strict=True) if not flag]
+
+        budget = limits.Budget() if resolution else limits.FaceBudget()
+        variables: list[Variable] = []
+        for file in others:
+            reporter.begin(f"Reading {file.name}", file.size)
+            try:
+                variables += _variables(file, budget, reporter, left_out)
+            except DataError as error:
+                if len(files) == 1 or not (reason := _excuse(file, error, len(images) > 1)):
+                    raise
+                left_out.append((file.name, reason))
+        if images:
+            reporter.begin(f"Reading {len(images):,} images", sum(file.size for file in images))
+            variables += read_album(images, resolution, reporter, left_out)
+    for variable in variables:
+        variable.values.flags.writeable = False
+    name = source_name(given[0]) + (f" and {len(given) - 1:,} more" if len(given) > 1 else "")
+    left_out.sort(key=lambda entry: naming.natural_key(entry[0]))
+    return Contents(name, tuple(variables), tuple(left_out), resolution)
+
+
+def read_arrays(source: Source) -> dict[str, Array]:
+    """The numeric arrays of one .npy, .npz, .mat or text file, just as they are stored.
+
+    A file's only array is named after the file. Text gives float64, squeezed as by `loadtxt`.
+    """
+    file, left_out = as_file(source), LeftOut()
+    stored = _parse(file, limits.Budget(), Reporter(), left_out)
+    if isinstance(stored, Table):
+        numbers = np.atleast_1d(stored.numbers.astype(float).squeeze())
+        stored = {"": numbers} if numbers.size else {}
+    stem = posixpath.splitext(file.name)[0]
+    arrays = {key or stem: array for key, array in stored.items() if array.dtype.kind in "buifc"}
+    if not arrays:
+        raise DataError(f"{file.name} holds no array of numbers. Save one with numpy.save.")
+    return arrays
+
+
+def open_grey(source: Source, *, longest: int | None = None) -> Array:
+    """One image file as upright 8-bit grey, reduced so that no side exceeds `longest`."""
+    box = pixels.checked_shape("longest", None if longest is None else (longest, longest))
+    image, shape = photo.decode(as_file(source), lambda shape: pixels.within(shape, box))
+    if image.dtype == np.uint16:
+        image = np.rint(image / 257)
+    elif image.dtype != np.uint8:  # 32-bit files have no agreed white
+        image = np.nan_to_num(image.astype(float), posinf=0, neginf=0)
+        image = np.rint((image - image.min()) * 255 / (np.ptp(image) or 1))
+    return np.array(pixels.fitted(image.astype(np.uint8), pixels.within(shape, box)), order="C")
+
+
+def _is_image(file: File) -> bool:
+    if (kind := file.kind) != "other":
+        return kind == "image"
+    return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and photo.is_image(file)
+
+
+def _variables(
+    file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
+) -> list[Variable]:
+    stored = _parse(file, budget, reporter, left_out)
+    arrays = stored.arrays() if isinstance(stored, Table) else stored
+    if export.FORMAT_KEY in arrays:
+        with decoding(file.name, "an exported dataset"):
+            return export.dataset_variables(file.name, arrays)
+    return list(variables_of(file.name, arrays, left_out))
+
+
+def _parse(
+    file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
+) -> dict[str, Array] | Table:
+    head = file.read(formats.HEAD)
+    formats.refuse_impostor(file.name, head)
+    kind = formats.identify(head)
+    if kind == "npy":
+        return {"": read_npy(file, budget)}
+    if reader := {"zip": read_npz, "mat": read_mat, "hdf5": read_hdf5}.get(kind):
+        return reader(file, budget, left_out)
+    limits.Budget().spend(file.name, file.size)
+    try:
+        text = read_text(file)
+    except NotData as error:
+        if formats.suffix(file.name) in formats.DATA_SUFFIXES:  # too important to leave out
+            raise DataError(str(error)) from error
+        raise
+    if (array := printed_array(file.name, text)) is not None:
+        return {"": array}
+    return read_table(file.name, text, budget, reporter)
+
+
+def _excuse(file: File, error: DataError, has_images: bool) -> str | None:
+    """Why an unreadable file can be left out, if nothing suggests that it held the data."""
+    if isinstance(error, TooLarge) or naming.means_labels(posixpath.basename(file.name)):
+        return None
+    if isinstance(error, NotData):
+        return error.reason
+    is_data = formats.suffix(file.name) in formats.DATA_SUFFIXES or file.kind != "other"
+    return "neither an image nor a table" if has_images or not is_data else None

@@ -1,0 +1,107 @@
+"""What the names of files, folders, variables and columns say."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from eigencore.images import Array
+
+Role = Literal["train", "test", "validation"]
+
+_ROLE = re.compile(
+    r"\b(x|y|data|fea|gnd|faces?|images?|labels?|public|private)?"
+    r"(?:(?P<train>train(?:ing)?|trn?)|(?P<test>test(?:ing)?|te|tst)"
+    r"|(?P<validation>val(?:id(?:ation)?)?|dev))"
+    r"(x|y|set|data|faces?|images?|labels?)?\b"
+)
+_LABEL = re.compile(
+    r"\b(y|l|gnd|lbls?|(label|target|subject|person|emotion)s?|class(es)?|people|identit(y|ies))\b"
+)
+_PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
+_FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
+_INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
+
+
+def natural_key(name: str) -> list[str | int]:
+    """Sorts s2 before s10."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def role(name: str) -> Role | None:
+    """The part of a split that a name such as trainX, X_test or PublicTest stands for."""
+    roles: tuple[Role, ...] = ("train", "test", "validation")
+    matches = list(_ROLE.finditer(_words(name)))
+    return next((part for part in roles if matches and matches[-1][part]), None)
+
+
+def without_role(name: str) -> str:
+    """What the two names of a train/test pair have in common."""
+    return " ".join(_ROLE.sub(r"\1 \5", _words(name)).split())
+
+
+def means_labels(name: str) -> bool:
+    return bool(_LABEL.search(without_role(name)))
+
+
+def means_pixels(name: str) -> bool:
+    return bool(_PIXELS.search(without_role(name)))
+
+
+def means_file_names(name: str) -> bool:
+    return bool(_FILE_NAME.search(_words(name)))
+
+
+def means_index(name: str) -> bool:
+    return bool(_INDEX.search(_words(name)))
+
+
+def is_split(values: Sequence[str]) -> bool:
+    """Whether these are the marks of a split, such as Training and PublicTest."""
+    return all(role(value) for value in set(values))
+
+
+def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
+    """The split and the possible labels in image paths without extensions, likeliest first."""
+    *folders, stems = _levels(paths)
+    columns = {}
+    for level in folders:
+        if is_split(level):
+            columns["split"] = np.array(level)
+    # People outnumber both the groups that they are filed under and their sessions.
+    people = [level for level in folders if len(set(level)) > 1 and not is_split(level)]
+    for rank, level in enumerate(sorted(people, key=lambda level: -len(set(level)))):
+        columns[f"folders {rank + 1}" if rank else "folders"] = np.array(level)
+
+    patterns = {
+        "file names, less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
+        "file names, first part": r"([^\W_]+)[\W_]",  # subject01.happy, yaleB01_P00A+000E+00
+        "file names, last part": r".*[\W_]([^\W_]+)$",  # 17_2
+    }
+    order = list(patterns)
+    if re.match(r"[^\W_]*\d[\W_]", stems[0]):  # a numbered first part is a whole identity
+        order.insert(0, order.pop(1))
+    for name in order:
+        matches = [re.match(patterns[name], stem) for stem in stems]
+        labels = [match[match.lastindex or 0] for match in matches if match]
+        is_new = not any(np.array_equal(labels, known) for known in columns.values())
+        if len(labels) == len(stems) and 1 < len(set(labels)) < len(labels) and is_new:
+            columns[name] = np.array(labels)
+    return columns
+
+
+def _levels(paths: Sequence[str]) -> list[tuple[str, ...]]:
+    """The folders at each depth, then the file names. A shallow path repeats its last folder."""
+    split = [path.split("/") for path in paths]
+    depth = max(map(len, split))
+    padded = (
+        [*parts[:-1], *(parts[-2:-1] or ["unfiled"]) * (depth - len(parts)), parts[-1]]
+        for parts in split
+    )
+    return list(zip(*padded, strict=True))
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)).lower()

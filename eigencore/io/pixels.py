@@ -1,0 +1,74 @@
+"""Bring stored arrays to one plain form: grey, narrow, and no more than three axes."""
+
+import numpy as np
+
+from eigencore.images import BLOCK_VALUES, Array, Shape, as_bytes, shrink
+
+LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in JPEG, Pillow and MATLAB
+
+
+def narrowed(values: Array) -> Array:
+    """Whole numbers in 0..255 as uint8, and anything else as it is."""
+    if values.size and as_bytes(values[:1]) is not None:  # one row rules most floats out
+        return values if (narrow := as_bytes(values)) is None else narrow
+    return values
+
+
+def channel_axis(shape: tuple[int, ...]) -> int | None:
+    """The axis of a 4-D stack that holds RGB or RGBA."""
+    return next((axis for size in (3, 4) for axis in (3, 2, 1) if shape[axis] == size), None)
+
+
+def to_grey(colour: Array) -> Array:
+    """(..., 3) or (..., 4) -> (...). Bytes stay bytes, and what is transparent becomes white."""
+    is_bytes = colour.dtype == np.uint8
+    grey = np.empty(colour.shape[:-1], np.uint8 if is_bytes else float)
+    opaque = colour[..., 3].max() if colour.shape[-1] == 4 else 0
+    step = max(1, BLOCK_VALUES // colour[0].size)
+    for start in range(0, len(colour), step):
+        block = colour[start : start + step]
+        # Written from red, so that equal channels give that very value.
+        values = block[..., 0] + (block[..., 1:3] - block[..., :1].astype(float)) @ LUMA[1:]
+        if opaque:
+            values += (1 - block[..., 3] / opaque) * (opaque - values)
+        grey[start : start + step] = np.rint(values) if is_bytes else values
+    return grey
+
+
+def within(shape: Shape, box: Shape | None) -> Shape:
+    """The shape reduced to fit a box, in proportion to within a pixel."""
+    if box is None or (shape[0] <= box[0] and shape[1] <= box[1]):
+        return shape
+    scale = min((box[0] + 0.999) / shape[0], (box[1] + 0.999) / shape[1])
+    if int(shape[0] * scale) >= box[0] and int(shape[1] * scale) >= box[1]:
+        return min(box[0], shape[0]), min(box[1], shape[1])
+    scale = min(box[0] / shape[0], box[1] / shape[1])
+    return max(1, round(shape[0] * scale)), max(1, round(shape[1] * scale))
+
+
+def common_shape(shapes: list[Shape]) -> Shape:
+    """The most frequent shape; among equally frequent ones, that of middling area."""
+    distinct, counts = np.unique(shapes, axis=0, return_counts=True)
+    frequent = sorted(distinct[counts == counts.max()].tolist(), key=np.prod)
+    height, width = frequent[(len(frequent) - 1) // 2]
+    return height, width
+
+
+def fitted(image: Array, shape: Shape) -> Array:
+    """One image at another shape, cropped about its centre where it would have to stretch."""
+    if image.shape == shape:
+        return image
+    scale = min(image.shape[0] / shape[0], image.shape[1] / shape[1])
+    height, width = (max(1, round(side * scale)) for side in shape)
+    top, left = (image.shape[0] - height) // 2, (image.shape[1] - width) // 2
+    return shrink(image[None, top : top + height, left : left + width], shape)[0]
+
+
+def checked_shape(what: str, shape: Shape | None) -> Shape | None:
+    """A caller's (height, width) as plain whole numbers."""
+    if shape is None:
+        return None
+    sides = np.asarray(shape)
+    if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1:
+        raise ValueError(f"{what} must be (height, width) in whole pixels, not {shape!r}.")
+    return int(sides[0]), int(sides[1])

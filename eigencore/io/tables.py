@@ -1,0 +1,166 @@
+"""Text tables. Arrow splits and parses whole blocks of rows, so width costs nothing extra."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from eigencore.errors import DataError
+from eigencore.images import Array
+from eigencore.io import dialect as dialects
+from eigencore.io.dialect import Dialect, Line
+from eigencore.io.errors import NotData, decoding
+from eigencore.io.formats import WHAT_LOADS
+from eigencore.io.layout import MIN_PIXELS
+from eigencore.io.limits import Budget
+from eigencore.io.pixels import narrowed
+from eigencore.io.workers import Reporter, in_threads
+
+BLOCK_CHARACTERS = 2**19
+
+
+@dataclass(frozen=True)
+class Table:
+    numbers: Array  # (rows, columns); uint8 where that changes no value
+    headings: list[str]  # of the numbers
+    columns: dict[str, Array]  # all the others
+
+    def arrays(self) -> dict[str, Array]:
+        """The pixels and the columns beside them; or a table of labels, column by column."""
+        rows, width = self.numbers.shape
+        if rows == 1 and not width:  # names on one line
+            return {"": np.concatenate(list(self.columns.values()))}
+        if width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings)):
+            return {"": self.numbers, **self.columns}
+        names = [heading or f"numbers {place + 1}" for place, heading in enumerate(self.headings)]
+        columns = {**self.columns, **dict(zip(names, self.numbers.T, strict=True))}
+        return columns if len(columns) > 1 else dict.fromkeys([""], *columns.values())
+
+
+def read_table(name: str, text: str, budget: Budget, reporter: Reporter) -> Table:
+    with decoding(name, "a table"):
+        sniffed = dialects.sniff(text)
+    if sniffed is None:
+        raise DataError(f"{name} is empty: it has no rows of data. Download or save it again.")
+    dialect, lines = sniffed
+    width = len(dialect.numbers)
+    if dialect.is_packed:
+        width = _usual_list_length(dialect, lines)
+    budget.admit(name, (len(lines), width), itemsize=1)
+
+    step = max(1, BLOCK_CHARACTERS * len(lines) // len(text))
+    blocks = [lines[start : start + step] for start in range(0, len(lines), step)]
+    parse = partial(_parse, name, dialect, width, lines[-1][0])
+    matrices, others = [], []
+    for matrix, columns in in_threads(parse, blocks, reporter):
+        budget.spend(name, matrix.nbytes - matrix.size)
+        matrices.append(matrix)
+        others.append(columns)
+    named: dict[str, Array] = {}
+    for column in others[0]:
+        heading = dialect.headings[column]
+        if not heading or heading in named:
+            heading = "index" if column == 0 and any(dialect.headings) else f"column {column + 1}"
+        named[heading] = _typed([cell for block in others for cell in block[column]])
+    headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
+    return Table(np.concatenate(matrices), headings, named)
+
+
+def _parse(
+    name: str, dialect: Dialect, width: int, last_line: int, block: list[Line]
+) -> tuple[Array, dict[int, list[str]]]:
+    """A block's matrix, and the cells of its other columns."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    def check_lengths(rows: Any, expected: int, what: str) -> None:
+        lengths = np.diff(rows.offsets.to_numpy())
+        if len(odd := np.flatnonzero(lengths != expected)):
+            number, length = block[odd[0]][0], lengths[odd[0]]
+            count = f"{length:,} {what} where the others have {expected:,}"
+            if not dialect.numbers:
+                raise NotData(name, "text, but not a table of numbers", WHAT_LOADS)
+            if number == last_line and length < expected:
+                raise DataError(
+                    f"{name} is cut off in row {number}, which has {count}. "
+                    "Download or save it again, or delete that row."
+                )
+            raise DataError(f"{name}: row {number} has {count}. Complete that row, or delete it.")
+
+    lines, separator = [line for _, line in block], dialect.separator
+    with decoding(name, "a table"):
+        rows = _split(lines, separator)
+    check_lengths(rows, len(dialect.headings), "values")
+    apart = [*range(dialect.numbers.start), *range(dialect.numbers.stop, len(dialect.headings))]
+    columns = {column: pc.list_element(rows, column).to_pylist() for column in apart}
+    if not width:
+        return np.empty((len(block), 0), np.uint8), columns
+
+    if dialect.is_packed:
+        lists = pc.ascii_trim(pc.list_element(rows, dialect.numbers.start), "[] ")
+        if "," in lists[0].as_py() and (separator == "," or ", " in lists[0].as_py()):
+            lists = pc.replace_substring(lists, ",", " ")
+        rows = pc.ascii_split_whitespace(lists)
+        check_lengths(rows, width, "pixels")
+    elif apart:
+        rows = pc.list_slice(rows, dialect.numbers.start, dialect.numbers.stop)
+    cells = rows.flatten()
+    if separator != " " and not dialect.is_packed and any(" " in line for line in lines):
+        cells = pc.ascii_trim_whitespace(cells)
+    if any(mark in line for mark in ('"' if separator == "," else ",") for line in lines):
+        cells = pc.replace_substring(cells, ",", ".")
+    try:
+        numbers = cells.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        numbers = _parse_singly(name, dialect, width, block, cells.to_pylist())
+    return narrowed(numbers.reshape(len(block), width)), columns
+
+
+def _split(lines: list[str], separator: str) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if separator == dialects.WHOLE_LINE or any('"' in line for line in lines):
+        return pa.array([dialects.cells(line, separator) for line in lines], pa.list_(pa.string()))
+    if separator == " ":
+        return pc.ascii_split_whitespace(pa.array([line.lstrip() for line in lines], pa.string()))
+    return pc.split_pattern(pa.array(lines, pa.string()), separator)
+
+
+def _parse_singly(
+    name: str, dialect: Dialect, width: int, block: list[Line], cells: list[str]
+) -> Array:
+    """Find the cell that Arrow refused, unless it was only padded or had a typeset minus."""
+    cells = [cell.strip().replace("−", "-") for cell in cells]
+    for place, cell in enumerate(cells):
+        if not dialects.is_number(cell):
+            row, column = divmod(place, width)
+            where = "pixel" if dialect.is_packed else "column"
+            column += 1 if dialect.is_packed else dialect.numbers.start + 1
+            what = "is missing" if dialects.is_missing(cell) else f"is {cell[:40]!r}, not a number"
+            raise DataError(
+                f"{name}: the value in row {block[row][0]}, {where} {column} {what}. "
+                "Put a number there, or delete that row."
+            )
+    return np.array(cells, dtype=float)
+
+
+def _usual_list_length(dialect: Dialect, lines: list[Line]) -> int:
+    rows = (dialects.cells(line, dialect.separator) for _, line in lines[:5])
+    lists = ("".join(row[dialect.numbers.start : dialect.numbers.stop]) for row in rows)
+    lengths = sorted(
+        len(re.split(r",?\s+", cell)) if " " in cell else cell.count(",") + 1
+        for cell in (cell.strip("[] ") for cell in lists)
+    )
+    return lengths[len(lengths) // 2]
+
+
+def _typed(cells: list[str]) -> Array:
+    """Numbers where all are numbers or missing, but 007 is a name and stays one."""
+    cells = [cell.strip() for cell in cells]
+    present = {cell for cell in set(cells) if not dialects.is_missing(cell)}
+    if any(not dialects.is_number(cell) or re.match(r"0\d|\d{16}", cell) for cell in present):
+        return np.array(cells)
+    return np.array([cell.replace(",", ".") if cell in present else "nan" for cell in cells], float)

@@ -1,0 +1,113 @@
+"""A file's arrays as stored -> variables: vectors, and grey arrays of two or three axes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from eigencore.images import Array
+from eigencore.io import pixels
+from eigencore.io.contents import LeftOut, Variable
+from eigencore.io.layout import MIN_SIDE, stack_grid
+
+
+def variables_of(file: str, arrays: dict[str, Array], left_out: LeftOut) -> Iterator[Variable]:
+    for key, values in arrays.items():
+        stored = Variable(file, key, values)
+        if values.dtype == object:
+            if not (found := list(_from_cells(file, key, values))):
+                left_out.append((stored.title, "a cell array of neither images nor labels"))
+            yield from found
+        elif values.dtype.kind in "SU":
+            if (names := values.squeeze()).ndim == 1:
+                text = np.char.decode(names, errors="replace") if names.dtype.kind == "S" else names
+                yield Variable(file, key, np.char.strip(text))  # MATLAB pads rows with spaces
+        elif values.dtype.kind not in "buif":
+            left_out.append((stored.title, f"not real numbers, but {values.dtype}"))
+        elif values.size > 1:
+            yield from _from_numbers(file, key, values, left_out)
+
+
+def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iterator[Variable]:
+    values = values.squeeze().astype(values.dtype.newbyteorder("="), copy=False)
+    if values.ndim == 1:
+        yield Variable(file, key, values)
+        return
+    values, note = pixels.narrowed(values), ""
+    if values.ndim == 4 and (axis := pixels.channel_axis(values.shape)) is not None:
+        values, note = pixels.to_grey(np.moveaxis(values, axis, -1)), "colour made grey"
+    elif values.ndim == 4:
+        # People by shots, and the person is the outermost axis: first in NumPy, last in MATLAB.
+        readings = [values, values.transpose(3, 2, 0, 1)]
+        values = min(readings, key=lambda stack: _roughness(stack[0]))
+        yield _groups(file, key, "outer axis", [values.shape[1]] * len(values))
+        values = values.reshape(-1, *values.shape[2:])
+    if values.ndim > 3:
+        left_out.append((Variable(file, key, values).title, f"an array of {values.ndim} axes"))
+    elif values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
+        yield Variable(file, key, values.argmax(axis=axis))
+    else:
+        yield Variable(file, key, values, note=note)
+
+
+def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
+    """Cells hold a label each, an image each, or all the images of one person each."""
+    cells = cells.squeeze()
+    if cells.ndim == 2 and cells.shape[0] < cells.shape[1]:
+        cells = cells.T  # a table of people by shots, with more people than shots
+    items = [np.asarray(cell) for cell in cells.flat]
+    if items and all(item.size == 1 and item.dtype.kind in "buifU" for item in items):
+        yield Variable(file, key, np.array([item.item() for item in items]))
+        return
+    groups = [_images_in(item) for item in items]
+    images = [image for group in groups for image in group]
+    if not images or any(
+        item.size and not group for item, group in zip(items, groups, strict=True)
+    ):
+        return
+    if images[0].ndim == 1:
+        if len({image.shape for image in images}) > 1:
+            return
+        yield Variable(file, key, pixels.narrowed(np.stack(images)))
+    else:
+        shape = pixels.common_shape([image.shape for image in images if image.ndim == 2])
+        stack = np.stack([pixels.fitted(np.atleast_2d(image), shape) for image in images])
+        is_mixed = any(image.shape != shape for image in images)
+        yield Variable(file, key, stack, note="mixed sizes cropped and scaled" if is_mixed else "")
+    counts = np.array([len(group) for group in groups])
+    if cells.ndim == 2:
+        yield _groups(file, key, "cells", counts.reshape(cells.shape).sum(axis=1).tolist())
+    elif counts.max() > 1:
+        yield _groups(file, key, "cells", counts.tolist())
+
+
+def _images_in(cell: Array) -> list[Array]:
+    if cell.dtype == object:
+        return [image for inner in cell.flat for image in _images_in(np.asarray(inner))]
+    if cell.dtype.kind not in "buif" or cell.size < MIN_SIDE**2:
+        return []
+    cell = pixels.narrowed(cell.squeeze())
+    if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or _is_colour(cell)):
+        cell = pixels.to_grey(np.moveaxis(cell, 2, -1))
+    return [cell] if cell.ndim < 3 else list(np.moveaxis(cell, 2, 0)) if cell.ndim == 3 else []
+
+
+def _is_colour(cell: Array) -> bool:
+    """Three channels of one photograph share their edges, and three photographs do not."""
+    edges = np.diff(cell.astype(float), axis=0).reshape(-1, 3)
+    shared = (edges[:, 0] * edges[:, 1]).sum()
+    return bool(shared >= 0.8 * np.sqrt((edges[:, :2] ** 2).sum(axis=0).prod()))
+
+
+def _groups(file: str, key: str, what: str, counts: list[int]) -> Variable:
+    return Variable(file, f"{key} {what}".strip(), np.repeat(np.arange(len(counts)) + 1, counts))
+
+
+def _roughness(stack: Array) -> float:
+    return grid.roughness if (grid := stack_grid(stack)) else np.inf
+
+
+def _one_hot_axis(values: Array) -> int | None:
+    """The axis along which a matrix marks one class for each face."""
+    if values.dtype != np.uint8 or values[0].max() > 1 or values.max() > 1:
+        return None
+    return next((axis for axis in (1, 0) if (values.sum(axis=axis) == 1).all()), None)
