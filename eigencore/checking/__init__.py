@@ -1,0 +1,6 @@
+"""Check a student's PCA against the faces, and name a slip only when replaying it gives theirs."""
+
+from eigencore.checking.marking import check
+from eigencore.checking.verdict import Display, Kind, Status, Verdict
+
+__all__ = ["Display", "Kind", "Status", "Verdict", "check"]

@@ -1,0 +1,72 @@
+"""Check a covariance matrix."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+
+from eigencore.checking import slips
+from eigencore.checking.attempts import Attempt
+from eigencore.checking.precision import Answer, Precision
+from eigencore.checking.question import MAX_SIDE, Question
+from eigencore.checking.slips import Slips
+from eigencore.checking.verdict import Finding, relative_error
+from eigencore.errors import DataError
+from eigencore.images import Floats
+
+
+def fits(values: Floats, question: Question) -> bool:
+    return values.shape in [(side, side) for side in (question.d, question.n, len(question.faces))]
+
+
+def examine(answer: Answer, question: Question) -> Finding:
+    theirs, d = answer.values, question.d
+    if len(theirs) > MAX_SIDE:
+        raise DataError(
+            f"A covariance matrix is checked up to {MAX_SIDE} x {MAX_SIDE}, and this one has "
+            f"{len(theirs)} rows. Check its eigenvalues or eigenvectors instead."
+        )
+
+    @cache
+    def right_rows(count: int) -> Floats:
+        return _pixel_rows(question, question.right, count)
+
+    def explain(attempt: Attempt, precision: Precision) -> Slips | None:
+        if len(theirs) == d:
+            is_right = attempt is question.right
+            rows = right_rows if is_right else cache(partial(_pixel_rows, question, attempt))
+            if (found := _scaled(theirs, rows, attempt, precision)) is not None:
+                return found
+        if len(theirs) == len(attempt.rows):
+            found = _scaled(theirs, cache(partial(_face_rows, attempt)), attempt, precision)
+            if found is not None:
+                return tuple(dict.fromkeys([slips.FACES_FOR_PIXELS, *found]))
+        return None
+
+    expected = right_rows(d if len(theirs) == d else min(d, 8)) / (question.n - 1)
+    found, error = question.search(answer, explain), relative_error(theirs, expected)
+    subject = f"the {d} x {d} covariance matrix"
+    return Finding("covariance", found, subject, "matrix", theirs, expected, error)
+
+
+def _scaled(
+    theirs: Floats, rows: Callable[[int], Floats], attempt: Attempt, precision: Precision
+) -> Slips | None:
+    """The slips by which a multiple of a matrix is theirs. One row rules out most."""
+    size = np.abs(theirs.diagonal()).max()
+    for found, scale in attempt.scales():
+        if all(precision.matches(theirs[:k], rows(k) * scale, size) for k in (1, len(theirs))):
+            return found
+    return None
+
+
+def _pixel_rows(question: Question, attempt: Attempt, count: int) -> Floats:
+    """The first rows of XᵀX, in the source's pixel order."""
+    rows = attempt.scatter.times(question.upright(np.eye(count, question.d)))
+    return question.faces.layout.to_vectors(question.images(rows))
+
+
+def _face_rows(attempt: Attempt, count: int) -> Floats:
+    """The first rows of XXᵀ."""
+    centred = attempt.centred(attempt.rows)
+    return centred[:count] @ centred.T

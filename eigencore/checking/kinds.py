@@ -1,0 +1,59 @@
+"""Tell what an array is meant to be, from its shape, its name and its look."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from eigencore.checking import covariance, eigenvalues, eigenvectors, projection
+from eigencore.checking.precision import Answer
+from eigencore.checking.question import Question
+from eigencore.checking.verdict import Finding, Kind
+from eigencore.images import Floats
+
+
+class Examiner(NamedTuple):
+    fits: Callable[[Floats, Question], bool]
+    examine: Callable[[Answer, Question], Finding]
+    names: str  # a pattern for what students call it
+    shapes: str
+
+
+EXAMINERS: dict[Kind, Examiner] = {
+    "covariance": Examiner(covariance.fits, covariance.examine, r"cov|scatter|^[sc]$", "{d} x {d}"),
+    "eigenvalues": Examiner(
+        eigenvalues.fits, eigenvalues.examine, r"val|lam|^[lw]$", "a list or a diagonal matrix"
+    ),
+    "eigenvectors": Examiner(
+        eigenvectors.fits, eigenvectors.examine, r"vec|eigenface|^(u|v|vt)$", "{d} x m"
+    ),
+    "projection": Examiner(
+        projection.fits, projection.examine, r"proj|recon|weight", "{d} pixels or m weights"
+    ),
+}
+
+
+def plausible_kinds(name: str, values: Floats, question: Question) -> list[Kind]:
+    """Those that the shape allows, the likeliest first."""
+    kinds = [kind for kind in _by_look(values, question) if EXAMINERS[kind].fits(values, question)]
+    return sorted(kinds, key=lambda kind: not re.search(EXAMINERS[kind].names, name.lower()))
+
+
+def _by_look(values: Floats, question: Question) -> list[Kind]:
+    is_image = values.shape[-2:] == question.faces.shape
+    vectors = values.reshape(-1, question.d) if is_image else np.atleast_2d(values)
+    if vectors.ndim != 2:
+        return []
+    if values.ndim == 2 and np.array_equal(values.shape, values.T.shape):
+        if eigenvalues.fits(values, question):
+            return ["eigenvalues", "eigenvectors"]
+        if not is_image and np.allclose(values[0], values[:, 0], rtol=1e-3):
+            return ["covariance", "eigenvectors"]
+    if any(np.allclose(np.linalg.norm(vectors, axis=axis), 1, atol=0.05) for axis in (0, 1)):
+        return ["eigenvectors", "eigenvalues", "projection", "covariance"]
+    if values.ndim == 1:
+        steps = np.diff(values)
+        if len(values) != question.d or max(np.mean(steps <= 0), np.mean(steps >= 0)) > 0.9:
+            return ["eigenvalues", "projection", "eigenvectors"]
+    return ["projection", "covariance", "eigenvectors", "eigenvalues"]

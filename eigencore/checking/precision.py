@@ -1,0 +1,84 @@
+"""How closely a student's numbers can be expected to match, judging by the numbers themselves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eigencore.images import Array, Floats
+
+# The relative error that a whole computation gathers, in float64 and in float32.
+DOUBLE, SINGLE = 1e-10, 1e-5
+SAMPLE = 4096  # values enough to tell how many digits were written
+FEWEST_DIGITS = 3  # fewer significant digits than this are a guess, not a rounding
+
+
+@dataclass(frozen=True)
+class Precision:
+    """What rounding in a file, and arithmetic before it, may have done to its numbers."""
+
+    step: float  # the most that fixed decimals moved a value
+    digits: int | None  # significant ones, where that is how they were rounded
+    noise: float  # DOUBLE or SINGLE
+    most_noise: float = np.inf  # in the values' own units
+
+    def rounding(self, values: Floats) -> Floats:
+        """The most that writing each of these values down can have moved it."""
+        if self.digits is None:
+            return np.full(values.shape, self.step)
+        return np.maximum(self.step, _leading_place(values) * 10.0 ** (1 - self.digits) / 2)
+
+    def slack(self, theirs: Floats, size: Floats | float) -> Floats:
+        """How far off each value may be, when it was computed from numbers of this size."""
+        return self.rounding(theirs) + np.minimum(self.noise * size, self.most_noise)
+
+    def matches(self, theirs: Floats, candidate: Floats, size: Floats | float) -> bool:
+        """Whether every one of their values is the candidate's."""
+        return bool(np.all(np.abs(theirs - candidate) <= self.slack(theirs, size)))
+
+
+@dataclass
+class Answer:
+    """One array from a student."""
+
+    stored: Array  # real and finite
+
+    @cached_property
+    def values(self) -> Floats:
+        """As floats, without axes of length one."""
+        return np.atleast_1d(self.stored.squeeze()).astype(float, copy=False)
+
+    @cached_property
+    def precisions(self) -> list[Precision]:
+        """The precision that the file shows; then float32, which a file need not show."""
+        nonzero = self.values[self.values != 0]
+        if not nonzero.size:
+            return [Precision(0, None, DOUBLE)]
+        sample = np.random.default_rng(0).choice(nonzero, min(SAMPLE, nonzero.size), replace=False)
+        is_float = self.stored.dtype.kind == "f"
+        eps = float(np.finfo(self.stored.dtype if is_float else float).eps)
+        decimals = _decimals(sample, eps)
+        step = 0.0 if decimals is None else 10.0**-decimals / (2 if is_float else 1)  # ints chop
+        digits = _decimals(sample / _leading_place(sample), eps)
+        digits = None if digits is None else max(digits + 1, FEWEST_DIGITS)
+
+        # Whole numbers may be exact ones: an identity matrix is no rounding of just anything.
+        typical = float(np.sqrt(np.mean(self.values**2)))
+        step = min(step, typical / 4)
+        was_single = (digits or 99) > 9 and np.array_equal(sample, sample.astype(np.float32))
+        if eps > np.finfo(float).eps or was_single:
+            return [Precision(step, digits, SINGLE)]
+        return [Precision(step, digits, DOUBLE), Precision(step, digits, SINGLE, typical / 1000)]
+
+
+def _decimals(values: Floats, eps: float) -> int | None:
+    """The fewest decimals that write all these values out, if a dozen do."""
+    for decimals in range(13):
+        if np.allclose(values.round(decimals), values, rtol=2 * eps, atol=0):
+            return decimals
+    return None
+
+
+def _leading_place(values: Floats) -> Floats:
+    """100 for 314, and 0.01 for -0.027."""
+    return 10.0 ** np.floor(np.log10(np.maximum(np.abs(values), 1e-300)))

@@ -1,0 +1,94 @@
+"""A d x d scatter matrix XᵀX, kept as a small core on orthonormal axes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from eigencore.images import Floats
+from eigencore.pca import Model
+from eigencore.solvers import eigenpairs
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """Orthonormal rows: the eigenfaces, and the few that a wrong centring needs beside them."""
+
+    eigenfaces: Floats
+    extra: Floats
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        """Axes that also span the mean face and a uniform grey."""
+        axes = cls(model.basis, np.empty((0, model.mean.size)))
+        for vector in (model.mean.ravel(), np.ones(model.mean.size)):
+            rest = vector
+            for _ in range(2):  # the second pass removes the rounding of the first
+                rest = rest - axes.to_pixels(axes.from_pixels(rest))
+            if (length := np.linalg.norm(rest)) > 1e-12 * np.linalg.norm(vector):
+                axes = cls(model.basis, np.vstack([axes.extra, rest / length]))
+        return axes
+
+    def from_pixels(self, vectors: Floats) -> Floats:
+        return np.concatenate([vectors @ self.eigenfaces.T, vectors @ self.extra.T], axis=-1)
+
+    def to_pixels(self, coordinates: Floats) -> Floats:
+        main, rest = np.split(coordinates, [len(self.eigenfaces)], axis=-1)
+        return main @ self.eigenfaces + rest @ self.extra
+
+
+class PixelAxes:
+    """The pixels themselves, for a matrix that has no smaller core."""
+
+    def from_pixels(self, vectors: Floats) -> Floats:
+        return vectors
+
+    to_pixels = from_pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Decomposed only when asked. Off its axes it is zero. Vectors are rows, in upright order."""
+
+    axes: Axes | PixelAxes
+    core: Floats
+    is_diagonal: bool = False  # and descending, so that there is nothing to decompose
+
+    @cached_property
+    def values(self) -> Floats:
+        """The eigenvalues on the axes, descending."""
+        return self.core.diagonal() if self.is_diagonal else self._eigenpairs[0]
+
+    def padded(self, count: int) -> Floats:
+        """The first `count` eigenvalues, with the zeros that lie off the axes."""
+        return np.pad(self.values, (0, max(0, count - len(self.values))))[:count]
+
+    @cached_property
+    def top_bounds(self) -> tuple[float, float]:
+        """Cheap bounds on the largest eigenvalue, which spare most decompositions."""
+        vector = np.ones(len(self.core))
+        for _ in range(8):
+            vector = self.core @ (vector / (np.linalg.norm(vector) or 1))
+        return float(np.linalg.norm(vector)), float(np.linalg.norm(self.core))
+
+    def times(self, vectors: Floats) -> Floats:
+        """The vectors multiplied by the matrix."""
+        return self.axes.to_pixels(self.axes.from_pixels(vectors) @ self.core)
+
+    def weights(self, vectors: Floats) -> Floats:
+        """The vectors' coordinates on the eigenvectors."""
+        coordinates = self.axes.from_pixels(vectors)
+        return coordinates if self.is_diagonal else coordinates @ self._eigenpairs[1].T
+
+    def combine(self, weights: Floats) -> Floats:
+        """The vectors that have these coordinates on the eigenvectors."""
+        return self.axes.to_pixels(weights if self.is_diagonal else weights @ self._eigenpairs[1])
+
+    def top(self, count: int) -> Floats:
+        """The first eigenvectors, with rows of zeros for those that lie off the axes."""
+        return self.combine(np.eye(count, len(self.core)))
+
+    @cached_property
+    def _eigenpairs(self) -> tuple[Floats, Floats]:
+        return eigenpairs(self.core.copy())
