@@ -9,9 +9,9 @@ from eigencore.pca import Model
 Mask = NDArray[np.bool_]
 
 
-def random_weights(model: Model, *, seed: int) -> Floats:
-    """(rank,): a draw from the Gaussian that has the training faces' covariance."""
-    return np.random.default_rng(seed).standard_normal(model.rank) * model.sigmas
+def random_weights(model: Model, m: int | None = None, *, seed: int) -> Floats:
+    """The first m weights of a draw from the Gaussian that has the training faces' covariance."""
+    return (np.random.default_rng(seed).standard_normal(model.rank) * model.sigmas)[:m]
 
 
 def along(model: Model, component: int, sigmas: Array) -> Floats:

@@ -27,7 +27,9 @@ def nearest(points: Floats, target: Floats, count: int) -> tuple[Array, Floats]:
 
 
 def spread_out(points: Floats, cells: int) -> Array:
-    """The indices of one point in each occupied cell of a grid with this many cells a side."""
+    """The index of the most central point in each occupied cell of a grid, `cells` a side."""
     spans = np.ptp(points, axis=0)
-    grid = np.rint((points - points.min(axis=0)) / np.where(spans, spans, 1) * (cells - 1))
-    return np.sort(np.unique(grid, axis=0, return_index=True)[1])
+    places = (points - points.min(axis=0)) / np.where(spans, spans, 1) * (cells - 1)
+    grid = np.rint(places)
+    order = np.argsort(np.abs(places - grid).max(axis=1))
+    return order[np.unique(grid[order], axis=0, return_index=True)[1]]

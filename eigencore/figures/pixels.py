@@ -14,13 +14,17 @@ from eigencore.images import Array, shape_within, shrink
 Colours = Literal["grey", "viridis", "red-blue"]
 Limits = tuple[float, float]
 
-SCALES = {"grey": "gray", "viridis": "viridis", "red-blue": "rdbu_r"}  # Plotly's names
+SCALES = {
+    "grey": [[0, "rgb(0, 0, 0)"], [1, "rgb(255, 255, 255)"]],  # Plotly's "gray" is not linear
+    "viridis": get_colorscale("viridis"),
+    "red-blue": get_colorscale("rdbu_r"),
+}
 
 
 @cache
 def palette(colours: Colours) -> bytes:
     """256 RGB triples, from the lowest value to the highest."""
-    samples = sample_colorscale(get_colorscale(SCALES[colours]), 256, colortype="tuple")
+    samples = sample_colorscale(SCALES[colours], 256, colortype="tuple")
     return np.rint(np.multiply(samples, 255)).astype(np.uint8).tobytes()
 
 
@@ -43,22 +47,17 @@ def levels(image: Array, limits: Limits) -> Array:
     return np.rint(scaled, out=scaled).clip(0, 255, out=scaled).astype(np.uint8)
 
 
-def png(grey_levels: Array, colours: Colours = "grey") -> bytes:
-    """A PNG of byte levels in these colours."""
-    picture = Image.fromarray(grey_levels)
-    if colours != "grey":
-        picture.putpalette(palette(colours))
-    picture.save(file := BytesIO(), "PNG", compress_level=1)
-    return file.getvalue()
+def data_uri(picture: Image.Image) -> str:
+    """A PNG inside a URI, which is served to nobody but the page that holds it."""
+    return f"data:image/png;base64,{b64encode(_png(picture)).decode()}"
 
 
 def thumbnail(
     image: Array, limits: Limits | None = None, colours: Colours = "grey", pixels: int = 12_000
 ) -> str:
-    """A small PNG as a data URI, which is served to nobody but the page that holds it."""
+    """The image as a data URI of at most this many pixels."""
     small = shrink(image[None], shape_within(image.shape, pixels))[0]
-    encoded = b64encode(png(levels(small, limits or own_limits(image)), colours))
-    return f"data:image/png;base64,{encoded.decode()}"
+    return data_uri(_coloured(levels(small, limits or own_limits(image)), colours))
 
 
 def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
@@ -71,4 +70,16 @@ def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
         top, left = place // columns * height, place % columns * width
         tile = levels(image, around_zero(image)).repeat(zoom, axis=0).repeat(zoom, axis=1)
         page[top + 2 : top + height - 2, left + 2 : left + width - 2] = tile
-    return png(page, colours)
+    return _png(_coloured(page, colours))
+
+
+def _coloured(grey_levels: Array, colours: Colours) -> Image.Image:
+    picture = Image.fromarray(grey_levels)
+    if colours != "grey":
+        picture.putpalette(palette(colours))
+    return picture
+
+
+def _png(picture: Image.Image) -> bytes:
+    picture.save(file := BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()

@@ -46,15 +46,16 @@ def scatter(
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
 
-    figure = chart(traces, *titles[:2], height=500, showlegend=len(groups) <= len(PEOPLE))
+    figure = chart(traces, *titles[:2], height=540, showlegend=len(groups) <= len(PEOPLE))
     if solid:
         axes = zip(("xaxis", "yaxis", "zaxis"), titles, strict=True)
         figure.layout.scene = {axis: {"title": {"text": title}} for axis, title in axes}
     elif thumbnails:
-        width, height = np.ptp(points, axis=0) / 11
+        width, height = np.ptp(points, axis=0) / 9.5
         centred = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}
         figure.layout.images = [
-            centred | {"source": source, "sizex": width, "sizey": height}
+            centred
+            | {"source": source, "sizex": width, "sizey": height, "layer": "below"}
             | dict(zip("xy", points[face], strict=True))
             for face, source in thumbnails.items()
         ]

@@ -25,7 +25,7 @@ def chart(
     **layout: Any,
 ) -> go.Figure:
     """A figure with titled axes and the legend above it."""
-    text = {"tickfont": {"size": 13}, "automargin": True}
+    text = {"tickfont": {"size": 14}, "automargin": True}
     defaults = {
         "height": 360,
         "margin": {"l": 8, "r": 16, "t": 32, "b": 8},

@@ -17,7 +17,9 @@ def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = 
     hover = "component %{x}<br>%{y:.3~p} of the variance<br>eigenvalue %{customdata:.8~g}"
     parts = [("Kept", slice(0, m), BLUE), ("Left out", slice(m, None), GREY)]
     traces = [
-        line(name, components[part], shares[part], colour, hover, customdata=model.eigenvalues[part])
+        line(
+            name, components[part], shares[part], colour, hover, customdata=model.eigenvalues[part]
+        )
         for name, part, colour in parts
     ]
     marks = [mark("x", m, f"m = {m}")]

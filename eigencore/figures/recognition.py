@@ -1,0 +1,76 @@
+"""Charts of who is recognised, and of what counts as a face."""
+
+from collections.abc import Mapping
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+
+from eigencore.figures.style import BLUE, FAINT, ORANGE, Spec, chart, line, mark
+from eigencore.images import Floats
+from eigencore.recognition import Confusion, Curve, Unknowns
+
+
+def accuracy(curves: Mapping[str, Curve], m: int) -> go.Figure:
+    """Accuracy against m, on a log axis since most happens early."""
+    traces = [
+        line(name, curve.m, curve.accuracy, colour, "m = %{x}<br>%{y:.1%}", mode="lines")
+        for (name, curve), colour in zip(curves.items(), [BLUE, ORANGE], strict=False)
+    ]
+    ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000]
+    return chart(
+        traces,
+        "Components, m",
+        "Named correctly",
+        x={"type": "log", "tickvals": ticks},
+        y={"tickformat": ".0%", "range": [0, 1.03]},
+        marks=[mark("x", m, f"m = {m}")] if m else [],
+        height=330,
+    )
+
+
+def confusion(matrix: Confusion) -> go.Figure:
+    """Who was taken for whom: right answers in blue, mistakes in orange."""
+    names = [escape(name) for name in matrix.names]
+    is_right = np.eye(len(names), dtype=bool)
+    traces = [
+        {
+            "type": "heatmap",
+            "x": names,
+            "y": names,
+            "z": np.where(cells & (matrix.counts > 0), matrix.counts, np.nan),
+            "zmin": 0,
+            "colorscale": [[0, FAINT], [1, colour]],
+            "showscale": False,
+            "hoverongaps": False,
+            "hovertemplate": "%{y} taken for %{x}: %{z}<extra></extra>",
+        }
+        for cells, colour in [(is_right, BLUE), (~is_right, ORANGE)]
+    ]
+    square = {"type": "category", "constrain": "domain", "showgrid": True}
+    y = square | {"autorange": "reversed", "scaleanchor": "x"}
+    return chart(traces, "Taken for", "Really", x=square, y=y, height=560)
+
+
+def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
+    """False accepts and false rejects against the threshold."""
+    x = np.linspace(0, unknowns.thresholds[-1], 300)
+    hover = "threshold %{x:.4~g}<br>%{y:.1%}"
+    traces = [
+        line("Strangers accepted", x, unknowns.false_accept(x), ORANGE, hover),
+        line("Known people rejected", x, unknowns.false_reject(x), BLUE, hover),
+    ]
+    marks = [mark("x", threshold, f"{threshold:.4g}")]
+    return chart(traces, "Distance threshold", "Rate", y={"tickformat": ".0%"}, marks=marks)
+
+
+def distances(real: Floats, limit: float, yours: float) -> go.Figure:
+    """One picture's distance from face space, among those of real faces."""
+    traces: list[Spec] = [
+        {"type": "histogram", "name": "Real faces", "x": real, "marker": {"color": BLUE}},
+        {"type": "scatter", "name": "This picture", "x": [yours], "y": [1], "mode": "markers"}
+        | {"marker": {"color": ORANGE, "size": 20, "symbol": "diamond"}},
+    ]
+    x = {"range": [0, 1.15 * max(yours, limit * 1.2)]}
+    marks = [mark("x", limit, "not a face →")]
+    return chart(traces, "Distance from face space", "Faces", x=x, marks=marks, height=260)
