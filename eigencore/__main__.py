@@ -1,0 +1,3 @@
+from eigencore.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One short script a page. Streamlit finds them by this folder's name."""

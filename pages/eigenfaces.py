@@ -1,0 +1,74 @@
+"""Eigenfaces: the gallery, and what one component does to a face."""
+
+import numpy as np
+import streamlit as st
+
+from eigencore import lab
+from eigencore.figures.panels import Panel
+from eigencore.figures.pixels import Colours, around_zero, sheet
+from eigencore.io import export
+from pages.ui import choices, results
+from pages.ui.frame import open_page
+from pages.ui.gallery import eigenface_tile, face_tile, gallery, image_tiles
+from pages.ui.live import live_view, zoom_button
+from pages.ui.output import download
+
+PER_PAGE = 21  # the mean takes the first place
+
+view = open_page(
+    "Eigenfaces",
+    "Each is a direction in which the faces differ: broad lighting first, then ever finer detail. "
+    "Click one.",
+)
+faces, model = view.faces, view.model
+large, grid = st.columns([3, 5], gap="medium")
+
+with large:
+    stage = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        hidden = {"label_visibility": "collapsed", "width": 130}
+        k = choices.counter("Component", "component", 1, 1, model.rank, **hidden)
+        scales: dict[Colours, str] = {"grey": "Grey", "red-blue": "Red–blue"}
+        colours = choices.segments("Colours", "signed_colours", scales)
+        eigenface = model.eigenfaces[k - 1]
+        title = f"Eigenface {k} · {100 * model.variance_ratio[k - 1]:.3g}% of the variance"
+        panel = Panel(title, eigenface, around_zero(eigenface), colours)
+        zoom_button([panel])
+    with stage:
+        live_view("eigenface", [(panel, None)], style="tall")
+
+with grid:
+    tiles_here = st.container()
+    page = range(model.rank + 1)[choices.pager("eigenfaces_page", model.rank + 1, PER_PAGE)]
+    tiles = image_tiles([model.mean], ["Mean"], faces.value_range) if 0 in page else []
+    tiles += [eigenface_tile(faces, component, colours) for component in page if component]
+    with tiles_here:
+        gallery("eigenfaces", tiles, 7, choice="component", selected=k)
+
+st.subheader(f"The mean, moved along eigenface {k}", anchor=False)
+steps = np.arange(-3, 4)
+captions = [f"{step:+}σ".replace("-", "−") if step else "Mean" for step in steps]
+moved = image_tiles(lab.along(model, k - 1, steps), captions, faces.value_range)
+gallery("moved", moved, 7, choice=None)
+
+sigmas = results.scores(faces, k) / model.sigmas[k - 1]
+order = np.argsort(sigmas)
+ends = {"lowest": order[:5], "highest": order[::-1][:5]}
+for column, (end, chosen) in zip(st.columns(2, gap="large"), ends.items(), strict=True):
+    with column:
+        st.subheader(f"Faces that score {end}", anchor=False)
+        tiles = [face_tile(faces, i, f"{i} · {sigmas[i]:+.1f}σ".replace("-", "−")) for i in chosen]
+        gallery(end, tiles, 5, selected=view.face)
+st.caption(
+    f"Eigenvalue {model.eigenvalues[k - 1]:.10g}, so σ = {model.sigmas[k - 1]:.6g}. The sign of an "
+    "eigenface is arbitrary; here its largest entry is positive."
+)
+
+with st.container(horizontal=True):
+    count = min(model.rank, 100)
+    download(
+        f"First {count} eigenfaces (PNG)",
+        "eigenfaces.png",
+        lambda: sheet(model.eigenfaces[:count], colours),
+    )
+    download("The model (.npz)", "model.npz", lambda: export.model_npz(model, faces.layout))

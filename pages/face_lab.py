@@ -1,0 +1,9 @@
+"""Face lab: make faces, blend them and repair them."""
+
+from pages.ui import choices, lab_views
+from pages.ui.frame import open_page
+
+view = open_page("Face lab", "Any set of weights is a face, even one that nobody has.")
+experiments = {"sculpt": lab_views.sculpt, "morph": lab_views.morph, "repair": lab_views.repair}
+chosen = choices.segments("Experiment", "lab", {name: name.title() for name in experiments})
+experiments[chosen](view)

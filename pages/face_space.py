@@ -1,0 +1,71 @@
+"""Face space: every face as a point."""
+
+import numpy as np
+import streamlit as st
+
+from eigencore import space
+from eigencore.figures.space import scatter
+from pages.ui import choices, results, text
+from pages.ui.frame import open_page
+from pages.ui.gallery import face_thumbnail, face_tile, gallery
+from pages.ui.output import plot
+
+view = open_page(
+    "Face space", "Each face is a point, and similar faces lie close. Click a point to meet it."
+)
+faces, model = view.faces, view.model
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    style = choices.segments("Show", "show", {"points": "Points", "faces": "Faces", "3d": "3-D"})
+    components = [
+        choices.counter(f"Component on {axis}", axis, default, 1, model.rank, width=140)
+        for default, axis in enumerate("xyz" if style == "3d" else "xy", 1)
+    ]
+    centred = not choices.switch(
+        "Uncentred",
+        "uncentred",
+        help="Some course material projects faces without taking the mean off. "
+        "That shifts every point by the same amount.",
+    )
+    groups = {}
+    if faces.labels is not None:
+        names = dict(enumerate(map(text.person, faces.people)))
+        for person in choices.several("People in colour", "people", names, list(names)[:3]):
+            groups[names[person]] = np.flatnonzero(faces.labels == faces.people[person])
+
+points = np.column_stack([results.scores(faces, k, centred) for k in components])
+coloured = np.concatenate([np.empty(0, int), *groups.values()])
+thumbnails = None
+if style == "faces":
+    spread = space.spread_out(points, cells=10)
+    thumbnails = {int(face): face_thumbnail(faces, int(face), 2000) for face in spread}
+kind = "Component" if centred else "Uncentred component"
+titles = [f"{kind} {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
+others = np.setdiff1d(np.arange(len(faces)), coloured)
+
+
+def choose_point() -> None:
+    for point in st.session_state["chart-Face space"].selection.points[:1]:
+        choices.choose(face=point.get("customdata"))
+
+
+chart, side = st.columns([5, 2], gap="medium")
+with chart:
+    figure = scatter(points, titles, groups, others, view.face, thumbnails)
+    plot(figure, "Face space", on_select=choose_point, selection_mode="points")
+    if faces.labels is None:
+        st.caption("These faces have no labels, so they cannot be coloured by person.")
+
+with side:
+    portrait, facts = st.columns([2, 3], vertical_alignment="center", wrap=False)
+    with portrait:
+        gallery("chosen", [face_tile(faces, view.face)], 1, choice=None)
+    with facts:
+        choices.counter("Face", "face", 0, 0, len(faces) - 1)
+        place = ", ".join(f"{value:.7g}" for value in points[view.face])
+        st.text(f"{text.describe(faces, view.face)}\n({place})")
+    leading = results.leading_weights(faces)
+    for where, weights in {"this plot": points, f"{leading.shape[1]} components": leading}.items():
+        st.markdown(f"**Nearest in {where}**")
+        close = [i for i in space.nearest(weights, weights[view.face], 5)[0] if i != view.face]
+        gallery(where, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4)

@@ -1,0 +1,120 @@
+"""Recognition: name held-out faces after their nearest training face."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+import eigencore as ec
+from eigencore.figures import recognition as charts
+from pages.ui import choices, results, text
+from pages.ui.frame import link, open_page
+from pages.ui.gallery import face_tile, gallery
+from pages.ui.m_control import m_control, rule_buttons
+from pages.ui.output import plot
+
+HOLDOUT = 30
+
+whole = open_page(
+    "Recognition",
+    "Each unseen face takes the name of its nearest neighbour. This is a teaching method, unfit "
+    "for identifying people.",
+)
+if whole.faces.labels is None:
+    st.info("Recognition needs to know who is who, and these faces have no labels.")
+    link("Data", "Upload the faces together with a label file")
+    st.stop()
+
+view = replace(whole, needs_holdout=HOLDOUT)
+faces, m = view.faces, view.m
+try:
+    recognizer = results.recognizer(faces)
+except ec.DataError as error:
+    text.show_error(error)
+    st.stop()
+
+chart, side = st.columns([5, 2], gap="large")
+with side:
+    scores = st.container(horizontal=True)
+    settings: dict[str, Any] = {
+        "skip": choices.counter("Drop the first", "skip", 0, 0, min(20, view.model.rank - 1)),
+        "distance": choices.segments(
+            "Distance", "distance", {"euclidean": "Euclidean", "cosine": "Cosine"}
+        ),
+        "whiten": choices.switch("Whiten", "whiten", help="Give all components equal variance."),
+    }
+    outcomes = {
+        "eigenfaces": results.recognition(faces, m=m, **settings),
+        "fisherfaces": results.recognition(faces, method="fisherfaces", m=m),
+    }
+    for name, outcome in outcomes.items():
+        scores.metric(
+            name.title(),
+            f"{outcome.accuracy:.1%}",
+            f"{outcome.correct:,} of {len(outcome.test):,}",
+            delta_color="off",
+            delta_arrow="off",
+            help=f"On {outcome.m} components, by {outcome.distance} distance.",
+        )
+    split = f"a seeded {HOLDOUT}% of each person" if faces is not whole.faces else "as on Data"
+    st.caption(
+        f"{faces.is_test.sum():,} faces are held out ({split}), and the fit never sees them. "
+        "The settings apply to eigenfaces."
+    )
+with chart:
+    curves = {
+        "Eigenfaces": results.accuracy_curve(faces, **settings),
+        "Fisherfaces": results.accuracy_curve(faces, method="fisherfaces"),
+    }
+    plot(charts.accuracy(curves, m), "Accuracy against m")
+    if (tested := curves["Eigenfaces"].tested) < faces.is_test.sum():
+        st.caption(f"The curves use a seeded sample of {tested:,} held-out faces.")
+m_control(view)
+with st.container(horizontal=True, vertical_alignment="center"):
+    rule_buttons()
+
+st.subheader("A closer look", anchor=False)
+with st.container(horizontal=True):
+    looks = {"mistakes": "Mistakes", "confusion": "Confusion matrix", "unknown": "Unknown people"}
+    look = choices.segments("Show", "look", looks)
+    method = choices.segments("Method", "method", {name: name.title() for name in outcomes})
+outcome = outcomes[method]
+
+if look == "mistakes":
+    wrong = outcome.mistakes
+    st.markdown(f"**{len(wrong):,}** held-out faces got a wrong name. Each is left of its match.")
+    tiles = [
+        face_tile(faces, face, f"{prefix}{text.who(faces, face)}")
+        for i in wrong[choices.pager("mistakes_page", len(wrong), 15)]
+        for prefix, face in [("", outcome.test[i]), ("→ ", outcome.nearest[i])]
+    ]
+    gallery("mistakes", tiles, 10, selected=view.face, style="pairs")
+elif look == "confusion":
+    plot(charts.confusion(outcome.confusion()), "Confusion matrix")
+else:
+    try:
+        own = settings if method == "eigenfaces" else {}
+        unknowns = results.unknowns(faces, method=method, m=m, **own)
+    except ec.DataError as error:
+        text.show_error(error)
+        st.stop()
+    chart, side = st.columns([5, 2], gap="large")
+    with side:
+        percent = choices.slider(
+            "Threshold",
+            "threshold",
+            100,
+            0,
+            200,
+            format="%d%%",
+            help="As a share of the distance at which the two error rates are equal.",
+        )
+        threshold = unknowns.equal_error_threshold * percent / 100
+        st.metric("False accepts: strangers let in", f"{unknowns.false_accept(threshold):.1%}")
+        st.metric("False rejects: known people refused", f"{unknowns.false_reject(threshold):.1%}")
+        st.caption(
+            f"{len(unknowns.strangers):,} people were left out of a fit of its own, to play "
+            "strangers. A face further than the threshold from every training face is unknown."
+        )
+    with chart:
+        plot(charts.error_rates(unknowns, threshold), "Error rates")

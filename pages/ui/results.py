@@ -1,0 +1,67 @@
+"""Results that take a pass over all the faces, worked out once for every visitor."""
+
+from typing import Any
+
+import eigencore as ec
+from eigencore import compression, space
+from eigencore.images import Floats
+from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
+from eigencore.routes import Comparison, compare_routes
+from pages.ui.store import models, pictures
+from pages.ui.view import fitted, large_fits, turn_to_fit
+
+LEADING = 50  # components that come in one pass, and in which neighbours are sought
+
+
+@pictures.remember("Measuring the held-out faces")
+def error_curves(faces: ec.Faces) -> dict[str, Floats]:
+    """RMSE against m, for the training faces and any held-out ones."""
+    model = fitted(faces)
+    curves = {"Training faces": compression.training_errors(model)}
+    if faces.is_test.any():
+        unseen = faces.images[faces.is_test]
+        curves["Held-out faces"] = compression.face_errors(model, unseen, model.project(unseen))
+    return curves
+
+
+@pictures.remember("Placing the faces")
+def leading_weights(faces: ec.Faces) -> Floats:
+    """(n, up to LEADING): every face's first weights."""
+    model = fitted(faces)
+    return model.project(faces.images, min(LEADING, model.rank))
+
+
+@pictures.remember()
+def scores(faces: ec.Faces, component: int, centred: bool = True) -> Floats:
+    """(n,): every face's coordinate on one component, counted from 1."""
+    if centred and component <= LEADING:
+        return leading_weights(faces)[:, component - 1]
+    return space.coordinates(fitted(faces), faces.images, [component - 1], centred=centred)[:, 0]
+
+
+@models.remember("Running all three routes")
+def routes(faces: ec.Faces) -> Comparison:
+    with large_fits:
+        return compare_routes(faces)
+
+
+@models.remember("Preparing recognition")
+def recognizer(faces: ec.Faces) -> Recognizer:
+    model = fitted(faces)
+    with turn_to_fit(faces):
+        return Recognizer(faces, model)
+
+
+@pictures.remember()
+def recognition(faces: ec.Faces, **settings: Any) -> Recognition:
+    return recognizer(faces).recognize(**settings)
+
+
+@pictures.remember("Trying every m")
+def accuracy_curve(faces: ec.Faces, **settings: Any) -> Curve:
+    return recognizer(faces).curve(**settings)
+
+
+@pictures.remember()
+def unknowns(faces: ec.Faces, **settings: Any) -> Unknowns:
+    return recognizer(faces).unknowns(**settings)

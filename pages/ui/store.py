@@ -1,0 +1,70 @@
+"""Everything that the server remembers between clicks, bounded in bytes."""
+
+import os
+from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from threading import Condition
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+from cachetools import LRUCache, cached
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2250")) * 2**20
+
+
+class Store:
+    """Drops what was least recently used. An item larger than the budget is held alone."""
+
+    def __init__(self, budget: int, most_items: int) -> None:
+        self.lock = Condition()
+        self.items: LRUCache[Hashable, Any] = LRUCache(
+            budget, getsizeof=lambda item: min(max(weigh(item), budget // most_items), budget)
+        )
+
+    def remember(self, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
+        """Cache a function, with a spinner if `waiting` is given.
+
+        Visitors who ask for the same thing at once share one computation. Arguments count by
+        their `digest` if they have one, since Streamlit's own caches only sample large arrays.
+        """
+
+        def decorate(compute: Callable[P, T]) -> Callable[P, T]:
+            def key(*args: Any, **kwargs: Any) -> Hashable:
+                values = (*args, *kwargs.values())
+                return compute, *kwargs, *(getattr(value, "digest", value) for value in values)
+
+            shared = cached(self.items, key=key, condition=self.lock)(compute)
+
+            @wraps(compute)
+            def recall(*args: P.args, **kwargs: P.kwargs) -> T:
+                if not waiting or key(*args, **kwargs) in self.items:
+                    return shared(*args, **kwargs)
+                with st.spinner(waiting, show_time=True):
+                    return shared(*args, **kwargs)
+
+            return recall
+
+        return decorate
+
+
+def weigh(item: object) -> int:
+    """Roughly how many bytes an item holds on to."""
+    if hasattr(item, "nbytes"):
+        return int(item.nbytes)
+    if isinstance(item, bytes | str):
+        return len(item)
+    if is_dataclass(item):
+        return sum(weigh(getattr(item, field.name)) for field in fields(item))
+    if isinstance(item, dict):
+        return weigh(list(item.values()))
+    return sum(map(weigh, item)) if isinstance(item, list | tuple) else 32
+
+
+# Three stores, so that pictures never push out a model, nor models somebody's upload.
+uploads = Store(BUDGET * 4 // 9, most_items=200)
+models = Store(BUDGET * 4 // 9, most_items=100)
+pictures = Store(BUDGET // 9, most_items=5000)

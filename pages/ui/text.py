@@ -1,0 +1,43 @@
+"""Wording that pages share, and the guard that keeps users' text from becoming Markdown."""
+
+import re
+
+import streamlit as st
+
+import eigencore as ec
+from eigencore.images import Shape
+
+
+def plain(text: object) -> str:
+    """Markdown that shows this text as it is."""
+    # The word joiner also stops what Streamlit finds after unescaping: links, emoji and icons.
+    joined = re.sub(r"(?<=[:@])|(?<=www)", "\u2060", str(text))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def show_error(message: object) -> None:
+    st.error(plain(message), icon=":material/error:")
+
+
+def size(shape: Shape) -> str:
+    return f"{shape[0]}×{shape[1]}"
+
+
+def person(label: object) -> str:
+    """A name as it is, and a number as "person 7"."""
+    return label if isinstance(label, str) else f"person {label}"
+
+
+def describe(faces: ec.Faces, face: int) -> str:
+    """Such as "Face 8 · person 1 · held out"."""
+    parts = [f"Face {face}"]
+    if faces.labels is not None:
+        parts.append(person(faces.labels[face]))
+    if faces.is_test[face]:
+        parts.append("held out")
+    return " · ".join(parts)
+
+
+def who(faces: ec.Faces, face: int) -> str:
+    """A short caption: the person, or the face's index where there are no labels."""
+    return f"face {face}" if faces.labels is None else person(faces.labels[face])

@@ -1,0 +1,60 @@
+"""Variance: how much each component explains, and what m costs."""
+
+import streamlit as st
+
+from eigencore import compression
+from eigencore.figures import variance
+from eigencore.io import export
+from pages.ui import choices, rules
+from pages.ui.frame import open_page
+from pages.ui.m_control import m_control, rule_buttons
+from pages.ui.output import download, plot
+
+view = open_page("Variance", "A few components hold most of it, and a long tail holds the rest.")
+model, m, rule = view.model, view.m, rules.current()
+thresholds = {rule.name: rule.value(model)}
+
+left, right = st.columns(2, gap="large")
+with left:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Scree plot**", width="stretch")
+        log = choices.switch("Log scale", "log")
+    plot(variance.scree(model, m, log=log, threshold=thresholds.get("above")), "Scree plot")
+with right:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Cumulative variance**", width="stretch")
+        singular = choices.switch(
+            "Singular values too",
+            "singular",
+            help="Some course material sums the singular values s. Variance is their squares, "
+            "so that curve rises far more slowly.",
+        )
+    figure = variance.cumulative(
+        model, m, threshold=thresholds.get("reach"), singular_values=singular
+    )
+    plot(figure, "Cumulative variance")
+
+m_control(view)
+with st.container(horizontal=True, vertical_alignment="center"):
+    rule_buttons()
+
+with st.grid(4, min_column_width=130):
+    for share in (0.8, 0.9, 0.95, 0.99):
+        st.metric(f"To keep {share:.0%}", f"m = {model.count_to_reach(share)}", border=True)
+
+st.subheader("Storage", anchor=False)
+stored, raw = sum(compression.stored_numbers(model, m).values()), model.n_faces * model.mean.size
+st.markdown(
+    f"At m = {m} the {model.n_faces:,} training faces take **{stored:,}** numbers, counting the "
+    f"mean and the eigenfaces: **{stored / raw:.1%}** of their {raw:,} pixels. "
+    f"Past m = {compression.break_even(model)} nothing is saved."
+)
+plot(variance.storage(model, m), "Storage")
+st.caption("This counts numbers, not bytes: a pixel may fit in one byte, and a weight needs more.")
+download("Eigenvalues (CSV)", "eigenvalues.csv", lambda: export.eigenvalues_csv(model))
+
+with st.expander("The formula"):
+    st.latex(
+        r"\text{share}_k = \frac{\lambda_k}{\sum_j \lambda_j} \qquad \lambda_k = \frac{s_k^2}{n-1}"
+    )
+    st.markdown("The $s_k$ are the singular values of the centred training faces.")

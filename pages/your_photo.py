@@ -1,0 +1,65 @@
+"""Your photo: rebuild a new face from the dataset's eigenfaces."""
+
+import streamlit as st
+
+import eigencore as ec
+from eigencore import space
+from eigencore.figures.photo import outlined
+from eigencore.figures.recognition import distances
+from pages.ui import choices, photos, results, text
+from pages.ui.frame import open_page
+from pages.ui.gallery import Tile, face_tile, gallery
+from pages.ui.m_control import growth_strip, live_projection, rule_buttons
+from pages.ui.output import plot
+
+view = open_page(
+    "Your photo", "Eigenfaces of other people can rebuild you, up to a point. They fail on a cat."
+)
+faces = view.faces
+try:
+    face_space = photos.face_space(faces)
+except ec.DataError as error:
+    text.show_error(error)
+    st.stop()
+
+side, stage = st.columns([1, 2], gap="large")
+with side:
+    photo = photos.choose_photo()
+    if photo is None:
+        st.stop()
+    preview, box = st.container(), 0
+    if len(photo.boxes) > 1:
+        box = choices.segments("Face", "box", {i: f"Face {i + 1}" for i in range(len(photo.boxes))})
+    elif not photo.boxes:
+        st.caption("No face was found, so this is the centre crop.")
+    cut = photo.cut(faces, box, photos.nudge_controls())
+    with preview:
+        tile = Tile(outlined(photo.pixels, [cut.placement.outline]), "", "The photo and its frame")
+        gallery("photo", [tile], 1, choice=None, style="photo")
+
+verdict = face_space.verdict(cut.distance)
+with stage:
+    live_projection(view, cut.image, cut.weights, cut.scene)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rule_buttons(explain=False)
+        st.space("stretch")
+        colour = {"a face": "green", "an unusual face": "orange", "not a face": "red"}[verdict]
+        st.markdown(f"Face space calls this **:{colour}[{verdict}]**", width="content")
+
+st.subheader("As m grows", anchor=False)
+growth_strip(view, cut.weights)
+
+left, right = st.columns(2, gap="large")
+with left:
+    st.subheader("Is it a face?", anchor=False)
+    plot(distances(face_space.real_distances, face_space.limit, cut.distance), "Distances")
+    st.caption(
+        f"How much of the eyes, nose and mouth {face_space.m} components cannot rebuild, with the "
+        "lighting evened out. The real faces took no part in that fit either."
+    )
+with right:
+    st.subheader("The nearest faces", anchor=False)
+    known = results.leading_weights(faces)
+    close, _ = space.nearest(known, cut.weights[: known.shape[1]], 5)
+    gallery("near", [face_tile(faces, i, text.who(faces, i)) for i in close], 5, selected=view.face)
+    st.caption(f"By their first {known.shape[1]} weights, which follow lighting and pose most.")

@@ -1,0 +1,41 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier, Event
+
+import numpy as np
+
+import eigencore as ec
+from pages.ui.store import Store
+
+
+def test_the_oldest_go_once_the_bytes_run_out():
+    made = []
+
+    @Store(1000, most_items=100).remember()
+    def make(size):
+        made.append(size)
+        return {"parts": [np.zeros(size, np.uint8)]}
+
+    for size in (400, 401, 400, 402, 400, 401, 5000, 5000):
+        make(size)
+    assert made == [400, 401, 402, 401, 5000]
+
+
+def test_one_changed_pixel_is_another_dataset(small):
+    total = Store(1000, most_items=10).remember()(lambda faces: int(faces.images.sum()))
+    images = small.images.copy()
+    images[200, 9, 9] += 1
+    assert total(ec.Faces.of(images)) == total(ec.Faces.of(small.images)) + 1
+
+
+def test_visitors_who_ask_at_once_share_one_computation():
+    made, together = [], Barrier(8)
+
+    @Store(1000, most_items=10).remember()
+    def slow():
+        made.append(1)
+        Event().wait(0.1)  # long enough for the others to arrive
+        return "model"
+
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda _: (together.wait(), slow())[1], range(8)))
+    assert results == ["model"] * 8 and made == [1]
