@@ -13,6 +13,9 @@ MARGIN = 6  # it expects some room around a face, which a tight portrait lacks
 SCANNED_PIXELS = 120_000  # at the finest level; sets both the time and the smallest face
 LEVEL_RATIO = 1.15
 MOST_CANDIDATES = 40
+FAINT = (
+    0.4  # of the photo's contrast; the cascade is blind to contrast, so fainter votes count less
+)
 VOTES_FOR_FIRST, VOTES_FOR_MORE = 20, 30  # most photos have one face, so lean towards that
 
 
@@ -23,9 +26,10 @@ def find_faces(photo: Array) -> list[Window]:
 
     cascade = Cascade(lbp_frontal_face_cascade_filename())  # one a call, so threads share nothing
     candidates = _cluster(_scan(cascade, check_photo(photo)))
-    polled = sorted((_poll(cascade, photo, box) for box in candidates), key=lambda p: -p[0])
+    faint = FAINT * float(photo.std())
+    polled = [_poll(cascade, photo, box, faint) for box in candidates]
     faces: list[Window] = []
-    for votes, box in polled:
+    for votes, box in sorted(polled, key=lambda poll: -poll[0]):
         needed = VOTES_FOR_MORE if faces else VOTES_FOR_FIRST
         if votes >= needed and not any(_overlap(box, face) for face in faces):
             faces.append(box)
@@ -64,9 +68,9 @@ def _scan(cascade: Any, photo: Array) -> Floats:
 def _cluster(hits: Floats) -> list[Window]:
     """The mean of each group of like hits, the largest groups first."""
     boxes: list[Window] = []
-    left = np.column_stack([hits[:, :2], np.log(hits[:, 2])])
+    places = np.column_stack([hits[:, :2], np.log(hits[:, 2])])
     tolerance = np.column_stack([hits[:, [2, 2]] * 0.2, np.full(len(hits), 0.35)])
-    alike = (np.abs(left[:, None] - left) < tolerance).all(axis=2)
+    alike = (np.abs(places[:, None] - places) < tolerance).all(axis=2)
     while alike.any() and len(boxes) < MOST_CANDIDATES:
         group = alike[alike.sum(axis=1).argmax()].copy()
         x, y, side = hits[group].mean(axis=0).tolist()
@@ -75,7 +79,7 @@ def _cluster(hits: Floats) -> list[Window]:
     return boxes
 
 
-def _poll(cascade: Any, photo: Array, box: Window) -> tuple[int, Window]:
+def _poll(cascade: Any, photo: Array, box: Window, faint: float) -> tuple[float, Window]:
     """How often a box fires when zoomed, tilted and mirrored, and the mean of those hits.
 
     A face keeps firing under such changes; clutter that fired by chance does not.
@@ -83,13 +87,17 @@ def _poll(cascade: Any, photo: Array, box: Window) -> tuple[int, Window]:
     side = PATTERN + MARGIN
     around = box.nudged(zoom=PATTERN / side)
     views = [around.nudged(0, 0, z, t) for z in (0.82, 0.91, 1, 1.1, 1.21) for t in (-12, 0, 12)]
+    images = Sampler(photo, (side, side), around).cut(views)
     votes = []
-    for view, image in zip(views, Sampler(photo, (side, side), around).cut(views), strict=True):
+    for view, image in zip(views, images, strict=True):
         mirrored = (side, 0) + _hits(cascade, image[:, ::-1]) * (-1, 1)
         for right, down in np.vstack([_hits(cascade, image), mirrored]) / side - 0.5:
             hit = view.nudged(right, down, side / PATTERN)
             votes.append((hit.x, hit.y, hit.width, hit.height, hit.tilt))
-    return len(votes), Window(*np.mean(votes, axis=0).tolist()) if votes else box
+    if not votes:
+        return 0, box
+    weight = float(np.interp(images.std(), (0, faint), (0, 1)))
+    return weight * len(votes), Window(*np.mean(votes, axis=0).tolist())
 
 
 def _overlap(a: Window, b: Window) -> bool:

@@ -1,6 +1,8 @@
-"""A face space of eyes, nose and mouth, in which lighting and background do not count."""
+"""A face space of small patches, in which lighting does not count."""
 
 from dataclasses import dataclass
+from itertools import product
+from math import exp
 from typing import Self
 
 import numpy as np
@@ -14,6 +16,8 @@ SIDE = 28
 PATCH = (SIDE, SIDE)
 REACH = np.array([0.12, 0.12, 0.2, 14])  # of the search: right, down, log zoom, degrees
 MOVES = np.vstack([np.zeros(4), np.eye(4), -np.eye(4)])
+GRID = np.array(list(product(*[(0, -0.7, 0.7, -1.4, 1.4)] * 3, (0, -1, 1))))  # wider than MOVES
+PULL = 0.03  # towards the start, so that a slight gain does not buy a long move
 FINEST_STEP = 1 / 16  # of the reach
 
 _FINE, _BROAD, _REGION = (
@@ -53,6 +57,11 @@ class PatchSpace:
         model = fit(detail(np.vstack([patches, patches[..., ::-1]])))
         return cls(model.mean.ravel(), model.basis[:m].copy())
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that it holds."""
+        return self.mean.nbytes + self.basis.nbytes
+
     def distance(self, patches: Floats) -> Floats:
         """(k,): how much of each patch's detail the space cannot rebuild."""
         details = detail(patches).reshape(len(patches), -1)
@@ -60,14 +69,18 @@ class PatchSpace:
         distances = np.linalg.norm(offsets - offsets @ self.basis.T @ self.basis, axis=1)
         return np.where(details.any(axis=1), distances, 1)  # nothing at all is no face either
 
-    def align(self, photo: Array, start: Window) -> tuple[Window, Floats]:
-        """The window near `start` that lies closest to the space, and its patch."""
+    def align(self, photo: Array, start: Window, first: Floats = MOVES) -> tuple[Window, Floats]:
+        """The window near `start` that lies closest to the space, and its patch.
+
+        It tries the `first` moves, then walks downhill from the best in ever smaller steps.
+        """
         sampler = Sampler(photo, PATCH, start)
-        place, step = np.zeros(4), 0.5
+        places, step = first / 2, 0.5
         while step >= FINEST_STEP:
-            places = np.clip(place + step * MOVES, -1, 1)
-            windows = [start.nudged(x, y, np.exp(z), t) for x, y, z, t in places * REACH]
+            windows = [start.nudged(x, y, exp(z), t) for x, y, z, t in (places * REACH).tolist()]
             patches = sampler.cut(windows)
-            best = int(self.distance(patches).round(9).argmin())  # staying put wins a tie
-            place, step = places[best], step if best else step / 2
+            costs = self.distance(patches) + PULL * (places**2).sum(axis=1)
+            best = int(costs.round(9).argmin())  # staying put wins a tie
+            step = step if best else step / 2
+            places = np.clip(places[best] + step * MOVES, -1, 1)
         return windows[best], patches[best]

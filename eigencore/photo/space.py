@@ -1,6 +1,6 @@
 """Frame, light and judge a photo's face as one dataset would."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -10,15 +10,33 @@ from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, Shape, shape_within, shrink
 from eigencore.photo.detection import find_faces
-from eigencore.photo.patches import PATCH, SIDE, PatchSpace, unit
+from eigencore.photo.patches import GRID, PATCH, SIDE, PatchSpace, unit
 from eigencore.photo.window import Window, check_photo, cut
 
 FEWEST_FACES = 8
-MOST_EXAMPLES, MOST_STRANGERS, DECOYS = 120, 48, 24
+MOST_FRAMES, MOST_EXAMPLES, MOST_STRANGERS, DECOYS = 280, 120, 48, 24
 COMPONENTS = 30
 LIMIT = 0.75  # of the way from the median stranger to the median decoy
 
 Verdict = Literal["a face", "an unusual face", "not a face"]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a dataset's image lies on a photo."""
+
+    frame: Window  # the whole image
+    core: Window  # eyes, nose and mouth: the part that is judged
+
+    @property
+    def outline(self) -> Floats:
+        """(4, 2): the x and y of the frame's corners, clockwise from the top left."""
+        return self.frame.outline
+
+    def nudged(self, right: float = 0, down: float = 0, zoom: float = 1, tilt: float = 0) -> Self:
+        """Moved as `Window.nudged` moves the frame."""
+        frame = self.frame.nudged(right, down, zoom, tilt)
+        return replace(self, frame=frame, core=self.core.carried(self.frame, frame))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,8 +46,9 @@ class FaceSpace:
     shape: Shape
     value_range: tuple[float, float]
     core: Window  # where the dataset's images have eyes, nose and mouth
-    space: PatchSpace
-    examples: Floats  # (k, SIDE, SIDE): their cores, in stored values
+    cores: PatchSpace
+    frames: PatchSpace  # of whole images
+    typical: Floats  # (k, SIDE, SIDE): cores of plain, well-lit faces, in stored values
     real_distances: Floats  # of faces that the space was not fitted to
     limit: float  # anything further is not a face
 
@@ -52,60 +71,64 @@ class FaceSpace:
         # Loosely framed faces would teach the space any edge anywhere, so line them up first.
         rough = PatchSpace.of(np.array([cut(image, PATCH, core) for image in known]), 3)
         examples = aligned(rough, known)
-        space = PatchSpace.of(examples, COMPONENTS)
+        cores = PatchSpace.of(examples, COMPONENTS)
+        training = _spread(faces.images, ~faces.is_test, MOST_FRAMES)
+        frames = PatchSpace.of(shrink(training, PATCH).astype(float), COMPONENTS)
         # Both get the search that a photo gets, since searching brings anything closer.
-        real = space.distance(aligned(space, strangers))
-        decoys = space.distance(aligned(space, _clouds(), Window(SIDE, SIDE, SIDE, SIDE)))
+        real = cores.distance(aligned(cores, strangers))
+        decoys = cores.distance(aligned(cores, _clouds(), Window(SIDE, SIDE, SIDE, SIDE)))
         limit = float((1 - LIMIT) * np.median(real) + LIMIT * np.median(decoys))
-        return cls(faces.shape, faces.value_range, core, space, examples, real, limit)
+        typical = examples[np.argsort(rough.distance(examples))[: len(examples) // 2]]
+        return cls(faces.shape, faces.value_range, core, cores, frames, typical, real, limit)
 
     @property
     def m(self) -> int:
         """The number of components that distances are measured from."""
-        return len(self.space.basis)
+        return len(self.cores.basis)
 
     @property
     def nbytes(self) -> int:
         """The memory that it holds."""
-        arrays = (self.space.mean, self.space.basis, self.examples, self.real_distances)
-        return sum(array.nbytes for array in arrays)
+        parts = (self.cores, self.frames, self.typical, self.real_distances)
+        return sum(part.nbytes for part in parts)
 
-    def place(self, photo: Array, box: Window | None = None) -> Window:
-        """The dataset's frame on the photo, fitted from a box of `find_faces` or the centre."""
-        check_photo(photo)
-        start = _core_of(box) if box else self._core_in(Window.centred(self.shape, photo.shape))
-        return self._frame.carried(self.core, self.space.align(photo, start)[0])
+    def place(self, photo: Array, box: Window | None = None) -> Placement:
+        """The dataset's frame on the photo, fitted from a box of `find_faces`.
 
-    def cut(self, photo: Array, frame: Window) -> Floats:
-        """The (h, w) image under a frame, in the dataset's values."""
-        patch = self._patch(photo, frame)
+        Without a box it is the centre crop, moved only if that turns up a clear face.
+        """
+        whole = Window.centred(self.shape, self.shape)
+        crop = Window.centred(self.shape, check_photo(photo).shape)
+        centre = Placement(crop, self.core.carried(whole, crop))
+        core, patch = self.cores.align(photo, _core_of(box) if box else centre.core)
+        clear = (np.median(self.real_distances) + self.limit) / 2
+        if not box and self.cores.distance(patch[None])[0] > clear:
+            return centre
+        # Some datasets centre the head and not the nose, so the frame gets a fit of its own.
+        frame, _ = self.frames.align(photo, whole.carried(self.core, core), GRID)
+        return Placement(frame, core)
+
+    def cut(self, photo: Array, placement: Placement) -> Floats:
+        """The (h, w) image in the frame, in the dataset's values."""
+        patch = cut(check_photo(photo), PATCH, placement.core)
         # Faces lit from the same side have a like contrast; the dataset's average may not.
-        likeness = np.tensordot(unit(self.examples), patch - patch.mean())
-        alike = self.examples[np.argsort(-likeness)[:8]]
+        likeness = np.tensordot(unit(self.typical), patch - patch.mean())
+        alike = self.typical[np.argsort(-likeness)[:8]]
         contrast = max(patch.std(), 0.05 * abs(patch.mean()))  # a wall's grain stays faint
         gain = alike.std(axis=(1, 2)).mean() / contrast if contrast else 0
-        image = (cut(photo, self.shape, frame) - patch.mean()) * gain + alike.mean()
+        image = (cut(photo, self.shape, placement.frame) - patch.mean()) * gain + alike.mean()
         return image.clip(*self.value_range)
 
-    def distance(self, photo: Array, frame: Window) -> float:
-        """From face space, of what is under a frame; compare with `real_distances`."""
-        return float(self.space.distance(self._patch(photo, frame)[None])[0])
+    def distance(self, photo: Array, placement: Placement) -> float:
+        """Of the placed face from face space; compare with `real_distances`."""
+        patch = cut(check_photo(photo), PATCH, placement.core)
+        return float(self.cores.distance(patch[None])[0])
 
     def verdict(self, distance: float) -> Verdict:
         """A distance in words. An unusual face is further than 95% of the real ones."""
         if distance > self.limit:
             return "not a face"
         return "an unusual face" if distance > np.quantile(self.real_distances, 0.95) else "a face"
-
-    @property
-    def _frame(self) -> Window:
-        return Window.centred(self.shape, self.shape)
-
-    def _core_in(self, frame: Window) -> Window:
-        return self.core.carried(self._frame, frame)
-
-    def _patch(self, photo: Array, frame: Window) -> Floats:
-        return cut(check_photo(photo), PATCH, self._core_in(frame))
 
 
 def _core_of(box: Window) -> Window:
@@ -124,7 +147,7 @@ def _usual_box(images: Array) -> Window:
     if not boxes:
         return Window(width / 2, 0.45 * height, 1.2 * min(shape), 1.2 * min(shape))
     x, y, side = np.median([astuple(box)[:3] for box in boxes], axis=0) * width / small.shape[2]
-    return Window(x, y, side, side)
+    return Window(float(x), float(y), float(side), float(side))
 
 
 def _strangers(faces: Faces) -> NDArray[np.bool_]:
