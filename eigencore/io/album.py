@@ -21,11 +21,12 @@ def read_album(
     files: list[File], resolution: Shape | None, reporter: Reporter, left_out: LeftOut
 ) -> list[Variable]:
     files = _without_strays(files, left_out)
+    pages = photo.count_pages(files[0]) if len(files) == 1 else 1
+    count, title = len(files) * pages, "the image files" if len(files) > 1 else files[0].name
     picks = np.random.default_rng(0).permutation(len(files))[:SIZE_SAMPLE]
     stored = pixels.common_shape([photo.upright_shape(files[pick]) for pick in picks])
-    title = "the image files" if len(files) > 1 else files[0].name
-    shape = pixels.within(stored, resolution or limits.working_shape(len(files), stored))
-    limits.check_faces(title, len(files), shape)
+    shape = pixels.within(stored, resolution or limits.working_shape(count, stored))
+    limits.check_faces(title, count, shape)
 
     def covering(full: Shape) -> Shape:
         scale = max(shape[0] / full[0], shape[1] / full[1])
@@ -35,7 +36,7 @@ def read_album(
         decoded = (photo.decode(file, covering) for file in batch)
         return [
             (pixels.fitted(image, shape), image.dtype == np.uint16, full != stored)
-            for image, full in decoded
+            for image, full in (decoded if pages == 1 else photo.decode_pages(batch[0], covering))
         ]
 
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
@@ -47,8 +48,8 @@ def read_album(
     if any(is_deep) and not all(is_deep):
         images = tuple(im / 257 if deep else im for im, deep in zip(images, is_deep, strict=True))
         notes.append(f"{sum(is_deep):,} of 16 bits brought to the 8-bit scale of the rest")
-    vectors = pixels.narrowed(np.stack(images).reshape(len(files), -1))
-    names = [file.name for file in files]
+    vectors = pixels.narrowed(np.stack(images).reshape(count, -1))
+    names = [file.name for file in files] * pages
     columns = {"names": np.array(names), **naming.columns_from_paths([*map(_bare, names)])}
     return [
         Variable("", title, vectors, Layout(shape), stored, ", ".join(notes)),

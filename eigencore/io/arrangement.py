@@ -94,7 +94,8 @@ def _as_colour_rows(
     if rows is None or rows.ndim != 2 or not infer.is_interleaved_colour(rows):
         return None
     colour = rows.reshape(len(rows), -1, 3)
-    if not (grid := infer.find_grid(colour[..., 1])):
+    grid = infer.find_grid(colour[..., 1])
+    if grid is None or grid.lines >= 2 * grid.stride:  # so narrow a face was grey all along
         return None
     grey = pixels.to_grey(colour)
     return Arrangement(variable, grey, infer.orient(grey, grid, order), 0, "colour rows made grey")
@@ -131,8 +132,10 @@ def _wrong_shape(variable: Variable, shape: Shape, size: int) -> DataError:
 def _no_faces(variable: Variable) -> DataError:
     """The most telling reason why no grid was found."""
     values = variable.values
-    if not np.isfinite(values).all():
-        return DataError(f"{variable.title} holds NaN or infinite values. Fill or remove those.")
+    if not max(-float(values.min()), float(values.max())) < infer.LARGEST:
+        return DataError(
+            f"{variable.title} holds NaN, infinite or enormous values. Fill or remove those."
+        )
     if values.min() == values.max():
         return DataError(
             f"Every value in {variable.title} is {values.min()}, so all its faces are identical. "

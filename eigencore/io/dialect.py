@@ -32,7 +32,7 @@ class Dialect:
 def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
     """The dialect and the rows of data, or None if the text has no rows."""
     lines = [(n, line) for n, line in enumerate(_lines(text), 1) if line and not line.isspace()]
-    lines = _trimmed(lines, lambda line: line.lstrip().startswith("#"))
+    lines = _trimmed(lines, _is_comment)
     if not lines:
         return None
     separator = _separator([line for _, line in _spread(lines)])
@@ -44,12 +44,15 @@ def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
     lines = _without_captions(lines, separator, width) or lines
 
     headings = [""] * width
-    while len(lines) > 1 and _is_header(*(cells(line, separator) for _, line in lines[:2]), width):
-        headings = cells(lines.pop(0)[1], separator)
+    while len(lines) > 1:
+        top, below = (cells(line, separator) for _, line in lines[:2])
+        if not _is_header(top, below, width):
+            break
+        del lines[0]
         # R and space-separated pandas files give the index no heading at all.
-        headings = [""] * (width - len(headings)) + headings
-    rows = [row for _, line in _spread(lines) if len(row := cells(line, separator)) == width]
-    return _columns(separator, headings, rows), lines
+        headings = [""] * (width - len(top)) + top
+    rows = [cells(line, separator) for _, line in _spread(lines)]
+    return _columns(separator, headings, [row for row in rows if len(row) == width]), lines
 
 
 def cells(line: str, separator: str) -> list[str]:
@@ -89,6 +92,12 @@ def _trimmed(lines: list[Line], is_extra: Callable[[str], bool]) -> list[Line]:
     return lines[start:stop]
 
 
+def _is_comment(line: str) -> bool:
+    """A row can begin with # too, as in the label #12 or a spreadsheet's #N/A."""
+    line = line.lstrip()
+    return line.startswith("#") and (line[1:2] == " " or len(re.findall(r"\d+", line)) < MIN_PIXELS)
+
+
 def _separator(lines: list[str]) -> str:
     typical = sorted(lines, key=len)[len(lines) * 3 // 4]
     line = re.sub(r'"[^"]*"', "q", typical)
@@ -118,13 +127,14 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
     if not width - 1 <= len(row) <= width:
         return False
     if width < MIN_PIXELS:
-        if any(is_number(cell) and not is_number(top) for top, cell in zip(row, below)):  # noqa: B905
-            return not any(map(is_number, row)) or not row[0]
+        if any(map(_is_numeric, row)):
+            return row == ["", *map(str, range(width - 1))]  # as pandas numbers its columns
         is_known = any(naming.means_labels(cell) or cell.lower() == "name" for cell in row)
-        return not row[0] or (is_known and row != below and not re.search(r"\d", "".join(row)))
+        is_known &= row != below and not re.search(r"\d", "".join(row))
+        return is_known or any(map(_is_numeric, below))
     middle = row[len(row) // 4 : len(row) * 3 // 4]
     if not any(is_number(cell) or is_missing(cell) for cell in middle):
-        return any(map(is_number, below)) or any(map(_is_list, below))
+        return any(map(_is_numeric, below))
     # pandas and spreadsheets number the columns.
     start = int(middle[0]) if middle[0].isdecimal() else -1
     counting = [str(number) for number in range(start, start + len(middle))]
@@ -163,6 +173,10 @@ def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dial
         start = max([start, *(c + 1 for c in texts if c < width // 2)])
         stop = min([stop, *(c for c in texts if c >= width // 2)])
     return Dialect(separator, headings, range(start, stop), is_packed=False)
+
+
+def _is_numeric(cell: str) -> bool:
+    return is_number(cell) or _is_list(cell)
 
 
 def _is_list(cell: str) -> bool:

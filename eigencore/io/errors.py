@@ -34,6 +34,8 @@ def decoding(name: str, kind: str) -> Iterator[None]:
         yield
     except DataError:
         raise
+    except PermissionError as error:
+        raise DataError(f"{name} may not be read. Check its permissions.") from error
     except Exception as error:
         raise DataError(
             f"{name} is cut off or damaged, and cannot be read as {kind} ({error}). "

@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -84,7 +85,8 @@ class Gathering(ExitStack):
                         f"{source_name(source)} takes the number of files past the limit of "
                         f"{limits.FILES:,}. Load a part of it."
                     )
-        shared = os.path.commonprefix([file.name for file in files]).rfind("/") + 1
+        folders = zip(*(file.name.split("/")[:-1] for file in files), strict=False)
+        shared = sum(len(names[0]) + 1 for names in takewhile(lambda n: len({*n}) == 1, folders))
         files.sort(key=lambda file: natural_key(file.name))
         return [File(file.name[shared:], file.size, file.open) for file in files]
 
@@ -94,17 +96,26 @@ class Gathering(ExitStack):
             if alone or self._wanted(file.name if _is_relative(file.name) else source_name(source)):
                 yield from self._unpack(file)
         elif (path := Path(source).expanduser()).is_dir():
-            for inner in self._walk(path.absolute()):
-                yield from self._unpack(_from_path(inner))
+            for file in self._walk(path.absolute().as_posix()):
+                yield from self._unpack(file)
         elif alone or self._wanted(path.name):
             yield from self._unpack(_from_path(path))
 
-    def _walk(self, root: Path) -> Iterator[Path]:
-        for folder, subfolders, names in os.walk(root):
-            here = Path(folder)
-            prefix = "" if here == root else f"{here.relative_to(root).as_posix()}/"
-            subfolders[:] = [name for name in subfolders if self._wanted(f"{prefix}{name}/")]
-            yield from (here / name for name in names if self._wanted(prefix + name))
+    def _walk(self, root: str, folder: str = "") -> Iterator[File]:
+        """Plain strings, since pathlib would take longer than decoding a small image does."""
+        with decoding(folder or root, "a folder"):
+            entries = list(os.scandir(f"{root}/{folder}"))
+        for entry in entries:
+            name = folder + entry.name
+            if entry.is_symlink() and Path(entry.path).resolve() in _and_above(root, folder):
+                self.left_out.append((name, "a link to a folder that holds it"))
+            elif entry.is_dir():
+                if self._wanted(f"{name}/"):
+                    yield from self._walk(root, f"{name}/")
+            elif not entry.is_file():
+                self.left_out.append((name, "a broken link or a special file"))
+            elif self._wanted(name):
+                yield File(f"{root}/{name}", entry.stat().st_size, partial(_open_path, entry.path))
 
     def _wanted(self, name: str) -> bool:
         for pattern, reason in _CLUTTER_PATTERNS.items():
@@ -114,8 +125,7 @@ class Gathering(ExitStack):
         return True
 
     def _unpack(self, file: File, depth: int = 0) -> Iterator[File]:
-        label = posixpath.basename(file.name)
-        kind = replace(file, name=label).kind
+        label, kind = posixpath.basename(file.name), file.kind
         if kind not in ("zip", "tar", *_DECOMPRESSORS):
             yield file
             return
@@ -183,7 +193,16 @@ def source_name(source: Source) -> str:
 def _from_path(path: Path) -> File:
     if not path.is_file():
         raise DataError(f"There is no file at {path}. Check its name and its folder.")
-    return File(path.absolute().as_posix(), path.stat().st_size, partial(path.open, "rb"))
+    return File(path.absolute().as_posix(), path.stat().st_size, partial(_open_path, str(path)))
+
+
+def _and_above(root: str, folder: str) -> list[Path]:
+    here = Path(root, folder)
+    return [path.resolve() for path in (here, *here.parents)]
+
+
+def _open_path(path: str) -> IO[bytes]:
+    return open(path, "rb")  # noqa: PTH123
 
 
 def _upload(stream: IO[bytes]) -> File:

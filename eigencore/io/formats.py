@@ -78,12 +78,13 @@ def is_office(members: Sequence[str]) -> bool:
     return "[Content_Types].xml" in members or "mimetype" in members
 
 
-def image_formats() -> list[str]:
-    """The names of the Pillow decoders that may be used."""
+def image_formats(name: str) -> list[str]:
+    """The Pillow decoders to try. TGA has no signature, and would claim other binary files."""
     from PIL import Image
 
     _image_suffixes()  # has Pillow register them all
-    return [name for name in Image.ID if name not in _NOT_DECODED]
+    barred = _NOT_DECODED if has_image_suffix(name) else _NOT_DECODED | {"TGA"}
+    return [decoder for decoder in Image.ID if decoder not in barred]
 
 
 @cache

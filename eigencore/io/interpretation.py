@@ -14,9 +14,8 @@ from eigencore.io.arrangement import Arrangement, arrange
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotImages
 from eigencore.io.formats import WHAT_LOADS
-from eigencore.io.layout import plausible_shapes, sample
+from eigencore.io.layout import LARGEST, plausible_shapes, sample
 
-LARGEST = 1e100  # squares of values beyond this, or of differences below its inverse, are lost
 SCALE_RATIO = 5  # a train and a test set whose spreads differ more are not on one scale
 
 

@@ -84,7 +84,7 @@ def held_out(contents: Contents, part: Arrangement) -> Array:
     for vector in _siblings(contents, part):
         if vector.values.dtype == bool and (role := naming.role(vector.key)):
             return ~vector.values if role == "train" else vector.values
-        if _is_split(vector.values):
+        if _is_split(vector.values) and not vector.verbatim:
             marks, which = np.unique(vector.values, return_inverse=True)
             is_test = np.array([naming.role(mark) != "train" for mark in marks])
             if not is_test.all():
@@ -205,6 +205,8 @@ def _is_split(values: Array) -> bool:
 
 
 def _is_file_names(vector: Variable) -> bool:
+    if vector.verbatim or not vector.file:  # we named these ourselves
+        return vector.key == "names"
     if vector.values.dtype.kind != "U":
         return False
     if has_image_suffix(vector.values[0]):

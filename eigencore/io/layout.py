@@ -1,7 +1,8 @@
 """Work out from the pixels how an array holds its faces.
 
 Neighbouring pixels are alike, so the true line length is the offset at which values differ least.
-Faces are mirror-symmetric and taller than wide, which tells whether a line is a row or a column.
+Faces are mirror-symmetric, taller than wide, and have level features, which tells whether a line
+is a row or a column.
 """
 
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore.faces import Layout, Order
-from eigencore.images import Array, Shape
+from eigencore.images import Array, Shape, shrink
 from eigencore.io.errors import NotImages
 
 MIN_SIDE = 4
@@ -22,8 +23,10 @@ MAX_SPARE = 2  # columns beside the pixels: an index and a label
 SAMPLE_VALUES = 2**17
 # Neighbours must differ by less than this share of what pixels half a line apart do.
 LIKENESS = 0.9
-TALL_WEIGHT = 1.5  # of log(height / width), against differences in symmetry
-STORED_WEIGHT = 0.5  # stacks are mostly stored upright
+LARGEST = 1e100  # squares of values beyond this, or of differences below its inverse, are lost
+THUMBNAIL = 32  # the side at which orientation is judged
+TALL_WEIGHT = 1.5  # of log(height / width), against the evidence in the pixels
+STORED_WEIGHT = 1.25  # stacks are mostly stored upright
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ def stack_grid(stack: Array) -> Grid | None:
 def orient(vectors: Array, grid: Grid, order: Order | None = None, bias: float = 0) -> Layout:
     """Stand the grid upright, by `order` if that is given. A positive bias favours rows."""
     if order is None:
-        images = sample(vectors, at_least=256).reshape(-1, grid.lines, grid.stride)
+        images = sample(vectors, at_least=128).reshape(-1, grid.lines, grid.stride)
         evidence = _upright_evidence(images) + TALL_WEIGHT * log(grid.lines / grid.stride)
         order = "C" if evidence + bias >= 0 else "F"
     return Layout((grid.lines, grid.stride) if order == "C" else (grid.stride, grid.lines), order)
@@ -123,12 +126,12 @@ def layout_for(vectors: Array, shape: Shape, bias: float = 0) -> Layout:
 def sample(faces: Array, at_least: int = 8) -> Array:
     """A fixed random choice of the faces, as finite floats. Even steps could hit one pose only."""
     size = max(1, faces[0].size)
-    count = max(min(at_least, 16 * SAMPLE_VALUES // size), SAMPLE_VALUES // size, 2)
+    count = max(min(at_least, 8 * SAMPLE_VALUES // size), SAMPLE_VALUES // size, 2)
     if count < len(faces):
         faces = faces[np.sort(np.random.default_rng(0).choice(len(faces), count, replace=False))]
     values = faces.astype(float, order="C")
     if faces.dtype.kind == "f":
-        values[~(np.abs(values) < 1e100)] = 0
+        values[~(np.abs(values) < LARGEST)] = 0
     return values
 
 
@@ -144,14 +147,30 @@ def _difference(rows: Array, offset: int) -> float:
 
 
 def _upright_evidence(images: Array) -> float:
-    """Positive where (k, h, w) images are more symmetric left to right than top to bottom."""
-    if min(images.shape[1:]) < MIN_SIDE:
+    """Positive where (k, h, w) images stand upright, and as negative once they are transposed."""
+    if min(images.shape[1:]) < 2 * MIN_SIDE:
         return 0
+    images = shrink(images, (min(images.shape[1], THUMBNAIL), min(images.shape[2], THUMBNAIL)))
     mean, spread = images.mean(axis=0), images.std(axis=0)
-    # Once the data is centred, the mean of a sample is only noise, and the spread has to tell.
-    is_centred = mean.std() < 3 * spread.mean() / len(images) ** 0.5 and images.min() < 0
-    maps = [spread] if is_centred else [mean, spread]
-    return float(np.mean([_symmetry(face) - _symmetry(face.T) for face in maps])) * 2
+    edges = np.hypot(*np.gradient(images, axis=(1, 2))).mean(axis=0)
+    # Once the data is centred, the mean of a sample is only noise.
+    is_centred = images.min() < 0 and mean.std() < 3 * spread.mean() / len(images) ** 0.5
+    maps = np.stack([spread, edges] if is_centred else [spread, edges, mean])
+
+    def uprightness(images: Array, maps: Array) -> float:
+        # Eyes, brows and mouth lie level. That tells where turned heads spoil the symmetry.
+        margin = maps.shape[2] // 4
+        bands = _bending(maps[1:, :, margin:-margin].mean(axis=2, keepdims=True))
+        return sum(map(_symmetry, maps)) + 2 * _bending(images) + 0.5 * bands
+
+    return uprightness(images, maps) - uprightness(images.swapaxes(1, 2), maps.swapaxes(1, 2))
+
+
+def _bending(images: Array) -> float:
+    """The log of how sharply the middle of (k, h, w) images changes from row to row."""
+    top, left = images.shape[1] // 5, images.shape[2] // 4
+    middle = images[:, top : images.shape[1] - top, left : images.shape[2] - left]
+    return log(np.abs(np.diff(middle, 2, axis=1)).mean() + 1e-300)
 
 
 def _symmetry(face: Array) -> float:

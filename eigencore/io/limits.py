@@ -36,17 +36,18 @@ class Budget:
 
 
 class FaceBudget(Budget):
-    """Also refuses arrays that could not be fitted, whichever axis holds the faces."""
+    """Also refuses arrays whose shape alone shows that they could not be fitted."""
 
     def admit(self, name: str, shape: tuple[int, ...], itemsize: int) -> None:
         super().admit(name, shape, itemsize)
         sides = [side for side in shape if side > 4]  # shorter axes may be colour channels
-        if len(sides) < 2:
-            return
-        readings = [(n, prod(sides) // n) for n in (sides[0], sides[-1])]
-        if all(min(reading) > SMALLER_SIDE for reading in readings):
-            side = isqrt(_comfortable_pixels(readings[0][0]))
-            raise _too_many(name, f"an array of {' x '.join(map(str, shape))}", (side, side))
+        if len(sides) == 2 and min(sides) > SMALLER_SIDE:
+            side = isqrt(_comfortable_pixels(min(sides)))
+            raise _too_many(name, f"an array of {sides[0]:,} x {sides[1]:,}", (side, side))
+        if len(sides) > 2:
+            ends = [(sides[-2], sides[-1]), (sides[0], sides[1])]
+            image = min(ends, key=lambda end: max(end) / min(end))
+            check_faces(name, prod(sides) // prod(image), image)
 
 
 def fits(n: int, d: int) -> bool:

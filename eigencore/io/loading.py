@@ -21,9 +21,11 @@ from eigencore.io.text import printed_array, read_text
 from eigencore.io.variables import variables_of
 from eigencore.io.workers import Progress, Reporter
 
+Sources = Source | Sequence[Source]
+
 
 def load(
-    *sources: Source | Sequence[Source],
+    *sources: Sources,
     resolution: Shape | None = None,
     progress: Progress | None = None,
     variable: str | None = None,
@@ -46,7 +48,7 @@ def load(
 
 
 def read(
-    *sources: Source | Sequence[Source],
+    *sources: Sources,
     resolution: Shape | None = None,
     progress: Progress | None = None,
 ) -> Contents:
@@ -56,7 +58,11 @@ def read(
     `progress(fraction, text)` is called from this thread, at most ten times a second.
     """
     resolution = pixels.checked_shape("resolution", resolution)
-    given = [one for s in sources for one in (s if isinstance(s, list | tuple) else [s])]
+    given: list[Source] = []
+    for source in sources:
+        given += (
+            source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
+        )
     if not given:
         raise DataError(f"No files were given. {formats.WHAT_LOADS}")
     with Gathering() as gathering:

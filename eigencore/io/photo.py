@@ -1,7 +1,7 @@
 """One image file -> upright grey pixels."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -60,8 +60,26 @@ def decode(file: File, needed: Callable[[Shape], Shape]) -> tuple[Array, Shape]:
     content = file.read()
     if (plain := _plain_pgm(file.name, content)) is not None:
         return plain, (plain.shape[0], plain.shape[1])
-    image = _open(file.name, content)
+    return _decode(file.name, _open(file.name, content), needed)
+
+
+def count_pages(file: File) -> int:
+    """A TIFF can hold a whole stack. The further frames of other formats are not faces."""
+    image = _open(file.name, file.read())
     with decoding(file.name, "an image"):
+        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+
+
+def decode_pages(file: File, needed: Callable[[Shape], Shape]) -> Iterator[tuple[Array, Shape]]:
+    """`decode` for every page."""
+    image = _open(file.name, file.read())
+    for page in range(count_pages(file)):
+        image.seek(page)
+        yield _decode(file.name, image, needed)
+
+
+def _decode(name: str, image: "Image", needed: Callable[[Shape], Shape]) -> tuple[Array, Shape]:
+    with decoding(name, "an image"):
         is_turned, down, along = _orientation(image)
         shape = image.size if is_turned else image.size[::-1]
         least = needed(shape) if is_turned else needed(shape)[::-1]
@@ -72,11 +90,7 @@ def decode(file: File, needed: Callable[[Shape], Shape]) -> tuple[Array, Shape]:
         if factor > 1 and image.mode == "L":
             image = image.reduce(factor)
         values = np.asarray(image)
-    if (
-        values.dtype.kind in "iu"
-        and values.itemsize > 1
-        and 0 <= values.min() <= values.max() < 2**16
-    ):
+    if image.mode.startswith("I") and 0 <= values.min() <= values.max() < 2**16:
         values = values.astype(np.uint16)  # Pillow holds 16-bit files in several types
     return (values.T if is_turned else values)[::down, ::along], shape
 
@@ -89,7 +103,7 @@ def _open(name: str, content: bytes) -> "Image":
     too_large = f"{name} has over {limits.PHOTO_PIXELS:,} pixels, the limit. Save a smaller copy."
     with decoding(name, "an image"):
         try:
-            image = Image.open(BytesIO(content), formats=formats.image_formats())
+            image = Image.open(BytesIO(content), formats=formats.image_formats(name))
         except Image.DecompressionBombError as error:
             raise TooLarge(too_large) from error
         except UnidentifiedImageError as error:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -99,10 +100,8 @@ def _parse(
         return np.empty((len(block), 0), np.uint8), columns
 
     if dialect.is_packed:
-        lists = pc.ascii_trim(pc.list_element(rows, dialect.numbers.start), "[] ")
-        if "," in lists[0].as_py() and (separator == "," or ", " in lists[0].as_py()):
-            lists = pc.replace_substring(lists, ",", " ")
-        rows = pc.ascii_split_whitespace(lists)
+        lists = pc.list_element(rows, dialect.numbers.start).to_pylist()
+        rows = _split([*map(_spaced, lists)], " ")
         check_lengths(rows, width, "pixels")
     elif apart:
         rows = pc.list_slice(rows, dialect.numbers.start, dialect.numbers.stop)
@@ -119,14 +118,25 @@ def _parse(
 
 
 def _split(lines: list[str], separator: str) -> Any:
+    """The lines as Arrow lists of cells."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
     if separator == dialects.WHOLE_LINE or any('"' in line for line in lines):
         return pa.array([dialects.cells(line, separator) for line in lines], pa.list_(pa.string()))
-    if separator == " ":
+    # Arrow holds cells as their joined text and its offsets, which NumPy finds faster than it does.
+    text = np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
+    is_end = (text == ord(separator)) | (text == ord("\n"))
+    ends = np.flatnonzero(is_end)
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
+    is_aligned = separator == " " and (not np.diff(offsets).all() or ord("\t") in text)
+    if is_aligned:
         return pc.ascii_split_whitespace(pa.array([line.lstrip() for line in lines], pa.string()))
-    return pc.split_pattern(pa.array(lines, pa.string()), separator)
+    joined = text.tobytes().translate(None, f"{separator}\n".encode())
+    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(joined))
+    line_ends = ends.searchsorted(np.flatnonzero(text == ord("\n")), side="right")
+    return pa.ListArray.from_arrays(np.append(0, line_ends).astype(np.int32), cells)
 
 
 def _parse_singly(
@@ -150,11 +160,13 @@ def _parse_singly(
 def _usual_list_length(dialect: Dialect, lines: list[Line]) -> int:
     rows = (dialects.cells(line, dialect.separator) for _, line in lines[:5])
     lists = ("".join(row[dialect.numbers.start : dialect.numbers.stop]) for row in rows)
-    lengths = sorted(
-        len(re.split(r",?\s+", cell)) if " " in cell else cell.count(",") + 1
-        for cell in (cell.strip("[] ") for cell in lists)
-    )
-    return lengths[len(lengths) // 2]
+    return median_high(len(_spaced(cell).split()) for cell in lists)
+
+
+def _spaced(cell: str) -> str:
+    """A cell's list of numbers, bare or as Python writes it, with only spaces between them."""
+    cell = cell.strip("[] ")
+    return cell.replace(", " if " " in cell else ",", " ") if "," in cell else cell
 
 
 def _typed(cells: list[str]) -> Array:

@@ -1,6 +1,7 @@
 """Text files: their characters, and arrays as Python prints them."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from eigencore.io.formats import WHAT_LOADS
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _PRINTED = re.compile(r"\s*(?:[\w.]+\()?((?:\[\s*)+)(?=[-+.\d\]]|nan|inf)")
-_COMPLEX = re.compile(r"\s*\(?[-+]?[\d.]+(e[-+]?\d+)?[-+]+[\d.]+(e[-+]?\d+)?j")
+_COMPLEX = re.compile(r"(#.*\n)*\s*\(?[-+]?[\d.]+(e[-+]?\d+)?[-+]+[\d.]+(e[-+]?\d+)?j")
 
 
 def read_text(file: File) -> str:
@@ -37,7 +38,7 @@ def printed_array(name: str, text: str) -> Array | None:
             raise DataError(f"{name} is cut off: its brackets do not close. Copy all of it.")
         depth, rows = start[1].count("["), re.findall(r"\[([^\[\]]*)\]", text)
     elif _COMPLEX.match(text):
-        depth, rows = 0, text.strip().splitlines()
+        depth, rows = 0, re.findall(r"(?m)^ *[^#\s].*", text)
     else:
         return None
     # NumPy pads between the two parts of a complex number, and old versions wrote "+-".
@@ -47,9 +48,10 @@ def printed_array(name: str, text: str) -> Array | None:
         array = np.array([[*map(dtype, re.findall(r"[^\s,;]+", row))] for row in rows], dtype)
         if depth == 0:
             return np.atleast_1d(array.squeeze())
-        # Each level of nesting has as many groups as there are runs of that many brackets.
-        counts = [len(re.findall(r"\[" + r"\s*\[" * inner, text)) for inner in range(depth)]
-        sides = [below // above for below, above in zip(counts, counts[1:], strict=False)]
+        # Each level of nesting has as many groups as there are runs of so many brackets or more.
+        runs = [run.count("[") for run in re.findall(r"\[[\s\[]*", text)]
+        counts = [sum(run > level for run in runs) for level in range(depth)]
+        sides = [inner // outer for inner, outer in pairwise(counts)]
         return array.reshape(*sides[::-1], array.shape[1])
     except ValueError as error:
         raise DataError(

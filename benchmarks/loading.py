@@ -1,0 +1,98 @@
+"""How fast files load, beside pandas and Pillow: `python -m benchmarks.loading`."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+import eigencore as ec
+from eigencore.images import Array
+from eigencore.io import interpret, load, read
+
+Row = tuple[str, str, str]
+
+REPEATS = 3
+
+
+def run() -> Iterator[Row]:
+    """Table rows of (what, ours, the peer or the target)."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _text(Path(folder))
+        yield from _images(Path(folder))
+        yield from _inference(Path(folder))
+
+
+def _text(folder: Path) -> Iterator[Row]:
+    tables = {
+        "whole numbers": (_vectors(3000, (32, 32)), "%d"),
+        "more whole numbers": (_vectors(10_000, (48, 48)), "%d"),
+        "wide": (_vectors(400, (112, 92)), "%d"),
+        "decimals": (_vectors(2000, (32, 32)) / 255, "%.6f"),
+    }
+    path = folder / "faces.csv"
+    for name, (vectors, style) in tables.items():
+        np.savetxt(path, vectors, fmt=style, delimiter=",")
+        n, d = vectors.shape
+        what = f"CSV, {name}: {n:,} x {d:,}, {path.stat().st_size / 1e6:.0f} MB"
+        peer = partial(pd.read_csv, path, header=None)
+        yield _race(what, partial(load, path), "pandas.read_csv", peer)
+
+
+def _images(folder: Path) -> Iterator[Row]:
+    albums = [("pgm", 2414, (192, 168)), ("png", 1200, (112, 92)), ("jpg", 1200, (250, 250))]
+    for suffix, n, shape in albums:
+        album = folder / suffix
+        for index, face in enumerate(_vectors(n, shape).reshape(n, *shape)):
+            path = album / f"s{index // 10}" / f"{index}.{suffix}"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            Image.fromarray(face).convert("RGB" if suffix == "jpg" else "L").save(path)
+        what = f"Folder of {n:,} {suffix.upper()} files, {shape[0]}x{shape[1]}"
+        yield _race(what, partial(load, album), "Pillow loop", partial(_pillow_loop, album))
+
+
+def _inference(folder: Path) -> Iterator[Row]:
+    path = folder / "faces.npy"
+    for n, shape in [(2414, (32, 32)), (13_233, (64, 64)), (2414, (192, 168))]:
+        np.save(path, _vectors(n, shape))
+        (seconds,) = _best(partial(interpret, read(path)))
+        what = f"Inferring the layout of {n:,} x {shape[0] * shape[1]:,}"
+        yield what, f"{seconds * 1000:.0f} ms", "under 100 ms"
+
+
+def _vectors(n: int, shape: tuple[int, int]) -> Array:
+    """The built-in faces, resized and repeated."""
+    vectors = ec.sample().resized(shape).vectors
+    return vectors[np.arange(n) % len(vectors)]
+
+
+def _pillow_loop(album: Path) -> Array:
+    return np.stack([np.asarray(Image.open(path).convert("L")) for path in album.glob("*/*")])
+
+
+def _race(what: str, ours: Callable[[], object], name: str, peer: Callable[[], object]) -> Row:
+    our_time, peer_time = _best(ours, peer)
+    return (
+        what,
+        f"{our_time * 1000:.0f} ms ({peer_time / our_time:.1f}x)",
+        f"{name}: {peer_time * 1000:.0f} ms",
+    )
+
+
+def _best(*jobs: Callable[[], object]) -> list[float]:
+    """Each job's shortest time. They take turns, so that a busy moment hits them alike."""
+    times = np.empty((REPEATS, len(jobs)))
+    for repeat, job in np.ndindex(times.shape):
+        start = time.perf_counter()
+        jobs[job]()
+        times[repeat, job] = time.perf_counter() - start
+    return times.min(axis=0).tolist()
+
+
+if __name__ == "__main__":
+    for row in run():
+        print(*row, sep=" | ")

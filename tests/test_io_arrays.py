@@ -1,0 +1,416 @@
+import io
+import pickle
+import subprocess
+import sys
+
+import h5py
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csc_matrix
+
+import eigencore as ec
+from eigencore.faces import Layout
+from eigencore.io import (
+    NotImages,
+    TooLarge,
+    infer_layout,
+    interpret,
+    limits,
+    load,
+    read,
+    read_arrays,
+)
+from tests.test_io_support import cells, mat, npy, npz, upload, written, zipped
+
+
+def assert_same(faces, expected, *, labels=True):
+    assert_array_equal(faces.images, expected.images, strict=True)
+    assert_array_equal(faces.labels, expected.labels if labels else None)
+
+
+def by_columns(faces):
+    return Layout(faces.shape, "F").to_vectors(faces.images)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("shape", [(56, 46), (60, 40), (60, 50), (32, 32), (15, 15)])
+def test_axis_size_and_order_are_inferred(shape, transposed, order):
+    images = ec.sample().resized(shape).images
+    vectors = Layout(shape, order).to_vectors(images)
+    faces = load(npy(vectors.T if transposed else vectors))
+    assert faces.layout == Layout(shape, order)
+    assert_array_equal(faces.images, images)
+    assert_array_equal(faces.vectors, vectors)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(
+    "scaled",
+    [
+        lambda x: x / 255,
+        lambda x: (x / 255).astype(np.float32),
+        lambda x: x / np.linalg.norm(x, axis=1, keepdims=True),
+        lambda x: x - x.mean(axis=0),
+        lambda x: (x - x.mean(axis=0)) / x.std(axis=0),
+        lambda x: (x - x.mean(axis=1, keepdims=True)).astype(">f8"),
+        lambda x: x + 1e9,
+    ],
+)
+def test_any_scale_is_upright_and_untouched(scaled, order):
+    layout = Layout((32, 32), order)
+    vectors = scaled(layout.to_vectors(ec.sample().resized((32, 32)).images).astype(float))
+    faces = load(npy(vectors))
+    assert faces.layout == layout
+    assert_array_equal(faces.vectors, vectors)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_faces_in_the_wild_stand_upright_without_being_symmetric(order):
+    from skimage.data import lfw_subset
+
+    layout = Layout((25, 25), order)
+    assert infer_layout(layout.to_vectors(lfw_subset()[:100])) == layout
+
+
+def rgb(images):
+    return np.stack([images] * 3, axis=-1)
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        lambda x: x,
+        lambda x: x.astype(float),
+        lambda x: x.transpose(1, 2, 0),
+        lambda x: x.transpose(0, 2, 1),
+        lambda x: x.T,
+        lambda x: x[..., None],
+        lambda x: x[:, None],
+        rgb,
+        lambda x: rgb(x).transpose(0, 3, 1, 2),
+        lambda x: rgb(x).transpose(1, 2, 3, 0),
+        lambda x: rgb(x).reshape(len(x), -1),
+        lambda x: np.concatenate([rgb(x), np.full_like(x, 255)[..., None]], axis=-1),
+    ],
+)
+def test_stacks(small, stored):
+    assert_same(load(npy(stored(small.images))), small, labels=False)
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_colour_becomes_luma(small, flat):
+    colour = small.images[..., None] * np.array([1, 0.7, 0.4])
+    faces = load(npy(colour.reshape(400, -1) if flat else colour))
+    assert_allclose(faces.images, small.images * (0.299 + 0.587 * 0.7 + 0.114 * 0.4))
+
+
+def test_people_by_shots(small):
+    grid = small.images.reshape(40, 10, 28, 23)
+    assert_same(load(npy(grid)), small)
+    assert_same(load(mat(pose=grid.transpose(2, 3, 1, 0))), small)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda f: mat(gnd=f.labels[:, None], fea=by_columns(f).astype(float)),
+        lambda f: mat(a=by_columns(f).T, b=f.labels[None].astype(float)),
+        lambda f: mat(faces=by_columns(f).T, nfaces=[10] * 40, m=23, n=28, person=40),
+        lambda f: mat(data={"X": f.vectors, "y": f.labels}),
+        lambda f: mat(X=csc_matrix(f.vectors.astype(float)), Y=f.labels),
+        lambda f: mat(pics=cells(f.images), ids=cells(f.labels)),
+        lambda f: mat(pics=cells([*map(rgb, f.images)]), ids=f.labels),
+        lambda f: mat(pics=cells(f.images, (40, 10))),
+        lambda f: mat(facedat=cells(f.images.reshape(40, 10, 28, 23).transpose(0, 2, 3, 1))),
+        lambda f: mat(
+            db=np.array(
+                list(zip(f.images, f.labels, strict=True)), [("im", object), ("who", object)]
+            )
+        ),
+        lambda f: npz(number=np.arange(400), data=f.vectors, images=f.images, target=f.labels),
+        lambda f: npz(arr_0=f.vectors, arr_1=f.labels),
+        lambda f: [npy(f.images, "olivetti_faces.npy"), npy(f.labels, "olivetti_target.npy")],
+        lambda f: zipped([npy(f.vectors, "data/a.npy"), npy(f.labels, "data/b.npy")]),
+        lambda f: npy(np.column_stack([f.vectors, f.labels])),
+        lambda f: npy(np.column_stack([f.labels, f.vectors]).T),
+    ],
+)
+def test_labels_are_found_wherever_they_are(small, build):
+    assert_same(load(build(small)), small)
+
+
+def test_one_hot_labels(small):
+    faces = load(npz(X=small.vectors, Y=np.eye(40)[small.labels - 1]))
+    assert_array_equal(faces.labels, small.labels - 1)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda x, names: npz(x=x, who=names),
+        lambda x, names: npz(x=x, who=names.astype("S")),
+        lambda x, names: mat(x=x, who=names),
+        lambda x, names: mat(x=x, who=cells(names)),
+    ],
+)
+def test_text_labels(small, build):
+    names = np.array([f"person {label}" for label in small.labels])
+    assert_array_equal(load(build(small.vectors, names)).labels, names)
+
+
+def test_the_names_of_numbered_people_are_offered(small):
+    names = np.array([f"P{number}" for number in range(40)])
+    contents = read(npz(data=small.vectors, target=small.labels - 1, target_names=names))
+    assert interpret(contents).label_sources == ["target", "target_names"]
+    assert_array_equal(interpret(contents, labels="target_names").faces.labels, names.repeat(10))
+
+
+def test_matlab_73(small, tmp_path):
+    path = tmp_path / "faces.mat"
+    with h5py.File(path, "w", userblock_size=512) as file:
+        refs = file.create_group("#refs#")
+        pictures = file.create_dataset("pictures", (400, 1), h5py.ref_dtype)
+        who = file.create_dataset("who", (400, 1), h5py.ref_dtype)
+        for index, (image, label) in enumerate(zip(small.images, small.labels, strict=True)):
+            pictures[index, 0] = refs.create_dataset(f"i{index}", data=image.T).ref
+            text = refs.create_dataset(f"t{index}", data=[[ord(c)] for c in f"é{label}"])
+            text.attrs["MATLAB_class"] = np.bytes_("char")
+            who[index, 0] = text.ref
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file")
+    faces = load(path)
+    assert_array_equal(faces.vectors, small.vectors)
+    assert faces.labels.tolist() == [f"é{label}" for label in small.labels]
+
+
+def test_hdf5_never_reaches_other_files(small, tmp_path):
+    private = tmp_path / "private.h5"
+    with h5py.File(private, "w") as file:
+        file["x"] = small.vectors
+    assert len(load(private)) == 400
+
+    def linked(target):
+        with h5py.File(target, "w") as file:
+            file["x"] = h5py.ExternalLink(str(private), "x")
+
+    def external(target):
+        with h5py.File(target, "w") as file:
+            file.create_dataset("x", (20, 644), "u1", external=[(str(private), 2048, 20 * 644)])
+
+    with pytest.raises(ec.DataError, match="holds no faces"):
+        load(written("a.h5", linked))
+    with pytest.raises(ec.DataError, match="in other files"):
+        load(written("a.h5", external))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("trainX", "trainY", "testX", "testY"),
+        ("X_train", "y_train", "X_test", "y_test"),
+        ("Xtr", "Ytr", "Xte", "Yte"),
+        ("traindata", "trainlabel", "testdata", "testlabel"),
+    ],
+)
+@pytest.mark.parametrize("separate", [False, True])
+def test_a_pair_puts_training_rows_first(small, names, separate):
+    test = small.is_test
+    parts = [small.vectors[~test], small.labels[~test], small.vectors[test], small.labels[test]]
+    arrays = dict(zip(names[::-1], parts[::-1], strict=True))
+    files = [npy(array, f"{name}.npy") for name, array in arrays.items()]
+    contents = read(files if separate else npz(**arrays))
+    faces = interpret(contents).faces
+    assert_array_equal(faces.vectors, np.concatenate(parts[::2]))
+    assert_array_equal(faces.labels, np.concatenate(parts[1::2]))
+    assert_array_equal(faces.is_test, np.arange(400) >= 280)
+    alone = interpret(contents, variable=names[2] + ".npy" * separate).faces
+    assert_array_equal(alone.labels, parts[3])
+    assert not alone.is_test.any()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda x: x / 255, "same value scale"),
+        (lambda x: x - x.mean(axis=0), "same value scale"),
+        (lambda x: x[:, :600], "differ in size"),
+    ],
+)
+def test_a_mismatched_pair_is_refused(small, spoil, cause):
+    with pytest.raises(ec.DataError, match=f"train.npy and test.npy .*{cause}"):
+        load(npy(small.vectors, "train.npy"), npy(spoil(small.vectors[:50]), "test.npy"))
+
+
+def test_unpaired_matrices_are_offered_not_merged(small):
+    noise = np.random.default_rng(0).random((700, 644))
+    contents = read(npz(a=noise, b=small.vectors[:100], c=small.vectors))
+    reading = interpret(contents)
+    assert (reading.variable, sorted(reading.variables)) == ("c", ["a", "b", "c"])
+    assert "likeliest" in reading.summary
+    assert len(interpret(contents, variable="b").faces) == 100
+    with pytest.raises(ec.DataError, match=r"no variable called 'd'. Choose from: a, c, b"):
+        interpret(contents, variable="d")
+
+
+@pytest.mark.parametrize("stack", [False, True])
+def test_corrections_keep_the_source_order(small, stack):
+    contents = read(npz(x=small.images if stack else small.vectors, y=small.labels))
+    turned = interpret(contents, order="F", upside_down=True, labels=False)
+    assert_array_equal(turned.faces.images, np.rot90(small.images, axes=(1, 2)))
+    assert_array_equal(turned.faces.vectors, small.vectors)
+    assert (turned.labels, turned.label_sources) == (None, ["y"])
+    assert turned.shapes == [(46, 14), (28, 23), (23, 28), (14, 46)]
+    assert interpret(contents, shape=(46, 14)).faces.shape == (46, 14)
+    assert_same(interpret(contents).faces, small)
+    with pytest.raises(ec.DataError, match=r"644 values a face.*28x23"):
+        interpret(contents, shape=(30, 21))
+
+
+def test_the_axis_can_be_given(small):
+    faces = load(npy(small.vectors[:, :400]), shape=(20, 20), order="C", faces_axis=1)
+    assert_array_equal(faces.vectors, small.vectors[:, :400].T)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rng, x: rng.random((100, 1024)),
+        lambda rng, x: rng.random((50, 32, 32)),
+        lambda rng, x: rng.normal(size=(100, 1024)).cumsum(axis=1),
+        lambda rng, x: rng.permuted(x, axis=1),
+        lambda rng, x: x[:, rng.permutation(644)],
+        lambda rng, x: rng.random((150, 4)),
+    ],
+)
+def test_other_numbers_are_not_guessed_to_be_images(small, make):
+    array = make(np.random.default_rng(0), small.vectors)
+    with pytest.raises(NotImages, match=r"faces.npy does not look like images"):
+        load(npy(array))
+    assert len(load(npy(array), shape=(1, array[0].size))) == len(array)
+
+
+def with_nan(vectors):
+    vectors = vectors.astype(float)
+    vectors[7, 3] = np.nan
+    return vectors
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda f: upload("faces.npy", b""), "faces.npy is empty"),
+        (lambda f: upload("faces.npy", "\n<!DOCTYPE html><html>"), "faces.npy is a web page"),
+        (lambda f: upload("faces.mat", "version https://git-lfs.github.com"), "Git LFS pointer"),
+        (lambda f: upload("faces.npy", bytes(range(256))), "faces.npy is not an array"),
+        (lambda f: upload("faces.npy", "hello there\nand so on\n"), "faces.npy .*not an array"),
+        (lambda f: upload("faces.pkl", pickle.dumps(f.vectors)), "pickle"),
+        (lambda f: npy(cells(f.images)), "pickled"),
+        (lambda f: npz(x=cells(f.images), y=f.labels), "faces.npz: x holds pickled"),
+        (lambda f: upload("faces.npy", npy(f.vectors).getvalue()[:7000]), "row 11 of 400"),
+        (lambda f: upload("faces.npz", npz(x=f.vectors).getvalue()[:7000]), "npz is cut off"),
+        (lambda f: upload("faces.mat", mat(x=f.vectors).getvalue()[:7000]), "mat is cut off"),
+        (lambda f: npy(f.vectors[0]), "1-D array"),
+        (lambda f: npy(f.vectors[:1]), "at least two faces"),
+        (lambda f: npy(f.images[:1]), "at least two faces"),
+        (lambda f: npy(f.vectors[:0]), "holds no faces"),
+        (lambda f: npy(f.vectors * 1j), "not real numbers"),
+        (lambda f: npy(with_nan(f.vectors)), "NaN.* face 7"),
+        (lambda f: npy(f.vectors * 1e200), "faces.npy .*enormous"),
+        (lambda f: npy(f.vectors[[3] * 20]), "All 20 faces in faces.npy are identical"),
+        (lambda f: npy(np.zeros((20, 644))), "identical"),
+        (lambda f: [npy(f.vectors), npy(f.labels[1:], "y.npy")], "y.npy has 399 labels.* 400"),
+        (lambda f: mat(fea=f.vectors, gnd=f.labels[1:]), "gnd has 399 labels.* 400"),
+        (lambda f: mat(fea=f.vectors, gnd=f.labels / 3), "gnd has missing or fractional"),
+        (
+            lambda f: npz(x_train=f.vectors, x_test=f.vectors, y_train=f.labels),
+            "y_train has 400 labels.* 800",
+        ),
+        (lambda f: "no/such.npy", "no file at no/such.npy"),
+        (lambda f: [], "No files"),
+    ],
+)
+def test_bad_input_is_named(small, build, message):
+    with pytest.raises(ec.DataError, match=message):
+        load(build(small))
+
+
+def header_only(shape, dtype):
+    header = {"descr": dtype, "fortran_order": False, "shape": shape}
+    return written("big.npy", lambda file: np.lib.format.write_array_header_1_0(file, header))
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "resolution"),
+    [
+        ((10**6, 4096), "<f8", None),
+        ((13_233, 11_750), "<f4", (64, 64)),
+        ((13_233, 250, 250, 3), "|u1", (64, 64)),
+    ],
+)
+def test_too_much_is_refused_from_the_header(shape, dtype, resolution):
+    with pytest.raises(TooLarge, match=r"big.npy") as refusal:
+        read(header_only(shape, dtype))
+    assert refusal.value.resolution == resolution
+
+
+def test_the_limits_lie_above_the_usual_datasets():
+    for n, d in [(13_233, 4096), (35_887, 48 * 48), (2414, 192 * 168)]:
+        limits.FaceBudget().admit("faces", (n, d), 8)
+        assert limits.fits(n, d)
+    assert limits.working_shape(13_233, (250, 250)) == (64, 64)
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda zeros: mat(x=cells([zeros])),
+        lambda zeros: written("a.npz", lambda file: np.savez_compressed(file, x=zeros)),
+        lambda zeros: zipped([npy(zeros, "a/b.npy")]),
+    ],
+)
+def test_compressed_data_counts_at_its_unpacked_size(monkeypatch, build):
+    monkeypatch.setattr(limits, "UNPACKED_MB", 1)
+    with pytest.raises(TooLarge, match="unpacked"):
+        read(build(np.zeros((500, 500))))
+
+
+def test_the_offered_resolution_loads(small, monkeypatch):
+    monkeypatch.setattr(limits, "FACE_PIXELS", 70_000)
+    file = npy(ec.Faces.of(small.images[:4]).resized((336, 276)).vectors)
+    with pytest.raises(TooLarge) as refusal:
+        load(file)
+    reading = interpret(read(file, resolution=refusal.value.resolution))
+    assert reading.faces.shape == refusal.value.resolution == (282, 232)
+    assert "336x276" in reading.summary
+    assert "reduced to 282x232" in reading.summary
+
+
+def test_a_resolution_never_stretches_or_enlarges(small):
+    assert load(npy(small.vectors), resolution=(14, 14)).shape == (14, 12)
+    assert load(npy(small.vectors), resolution=(64, 64)).shape == (28, 23)
+
+
+def test_an_upload_is_never_looked_up_on_disk(small, tmp_path):
+    path = tmp_path / "faces.npy"
+    np.save(path, small.vectors)
+    assert len(load(npy(small.vectors[:20], str(path)))) == 20
+    assert len(load(io.BytesIO(path.read_bytes()))) == 400
+
+
+@pytest.mark.parametrize(
+    "array",
+    [np.arange(5.0), np.empty((4, 0)), np.eye(3, dtype="f4"), np.ones((2, 2, 2, 2, 2)) * 1j],
+)
+def test_read_arrays_keeps_what_is_stored(array):
+    assert_array_equal(read_arrays(npy(array, "U.npy"))["U"], array, strict=True)
+    found = read_arrays(npz(U=array, note=np.array("text")))
+    assert list(found) == ["U"]
+    assert_array_equal(found["U"], array, strict=True)
+
+
+def test_importing_loads_no_decoder():
+    slow = {"scipy", "h5py", "pyarrow", "pillow_heif", "pandas", "PIL", "charset_normalizer"}
+    code = f"import sys, eigencore.io; print(sorted(set(sys.modules) & {slow}))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -1,0 +1,260 @@
+import io
+import tarfile
+import threading
+
+import numpy as np
+import pillow_heif
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image, ImageOps
+
+import eigencore as ec
+from eigencore.io import TooLarge, interpret, limits, load, open_grey, read
+from tests.test_io_support import picture, table, upload, written, zipped
+
+
+@pytest.fixture
+def images(small):
+    return small.images[:120]
+
+
+def album(images, pattern="faces/s{person}/{shot}.pgm", format="PPM"):
+    """Ten shots a person, in reverse so that the order has to come from the names."""
+    return [
+        picture(pattern.format(person=i // 10 + 1, shot=i % 10 + 1, i=i), image, format)
+        for i, image in enumerate(images)
+    ][::-1]
+
+
+def tarred(files, compression=""):
+    def write(target):
+        with tarfile.open(fileobj=target, mode=f"w:{compression}") as archive:
+            for file in files:
+                member = tarfile.TarInfo(f"./{file.name}")
+                member.size = len(file.getvalue())
+                archive.addfile(member, io.BytesIO(file.getvalue()))
+
+    return written(f"faces.tar.{compression}".rstrip("."), write)
+
+
+def on_disk(files, folder):
+    for file in files:
+        (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file.name).write_bytes(file.getvalue())
+    return folder
+
+
+CLUTTER = {
+    "faces/README": "About these faces",
+    "faces/.DS_Store": b"\0\0\0\1Bud1",
+    "__MACOSX/faces/s1/._1.pgm": b"\0\5\x16\7",
+    "faces/s1/WS_FTP.LOG": "2005.01.01 B C:\\faces",
+    "faces/s1/s1_P00_Ambient.pgm": b"P5 2 2 255 abcd",
+    "faces/s1/11.pgm.bad": b"P5 2 2 255 abcd",
+    "faces/notes.txt": "Taken in 1993, mostly.\nLighting varies, as do glasses, and pose.\n",
+    "faces/pairs.txt": "10\t300\ns1\t1\t2\ns2\t1\t4\ns1\t1\ts2\t2\n",
+    "faces/paper.pdf": b"%PDF-1.4\n\0\1\2",
+    "faces/preview.png": picture("", np.zeros((50, 90), np.uint8)).getvalue(),
+}
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda files, folder: files,
+        lambda files, folder: zipped(files),
+        lambda files, folder: tarred(files),
+        lambda files, folder: tarred(files, "gz"),
+        lambda files, folder: tarred(files, "bz2"),
+        lambda files, folder: zipped([tarred(files, "xz")]),
+        lambda files, folder: on_disk(files, folder / ".cache"),
+    ],
+)
+def test_every_packaging_gives_the_same_faces(images, tmp_path, pack):
+    clutter = [upload(name, content) for name, content in CLUTTER.items()]
+    reading = interpret(read(pack(album(images) + clutter, tmp_path)))
+    assert_array_equal(reading.faces.images, images, strict=True)
+    assert reading.faces.labels.tolist() == [f"s{i // 10 + 1}" for i in range(120)]
+    assert reading.faces.names[119].endswith("s12/10.pgm")
+    assert len(reading.left_out) == len(CLUTTER)
+    assert all(reason for _, reason in reading.left_out)
+
+
+def test_paths_keep_their_folders_and_links_do_not_loop(images, tmp_path):
+    folder = on_disk(album(images), tmp_path)
+    assert len(load(list(folder.rglob("*.pgm"))).people) == 12
+    (folder / "faces" / "again").symlink_to(folder)
+    assert len(load(folder)) == 120
+
+
+@pytest.mark.parametrize(
+    ("pattern", "label"),
+    [
+        ("subject{person:02}.mood{shot}", "subject12"),
+        ("yaleB{person:02}_P00A+{shot:03}E+00.pgm", "yaleB12"),
+        ("Jo_van_Dam{person}_{shot:04}.gif", "Jo_van_Dam12"),
+        ("m-{person:03}-{shot:02}.gif", "m-012"),
+        ("person {person} ({shot}).gif", "person 12"),
+        ("{i}_{person}.gif", "12"),
+        ("all/s{person}/session{shot}/face.gif", "s12"),
+        ("img{i}.gif", None),
+    ],
+)
+def test_labels_from_names(images, pattern, label):
+    faces = load(album(images, pattern, "GIF"))
+    assert_array_equal(faces.images, images)
+    if label is None:
+        assert faces.labels is None
+    else:
+        assert faces.labels[110:].tolist() == [label] * 10
+        assert len(faces.people) == 12
+
+
+def test_the_split_comes_from_folders(images):
+    files = album(images[:30], "Train/p{person}/{shot}.pgm")
+    faces = load(files + album(images[30:50], "test/p{person}/{shot}.pgm"))
+    assert_array_equal(faces.images[~faces.is_test], images[:30])
+    assert_array_equal(faces.images[faces.is_test], images[30:50])
+    assert sorted(faces.people) == ["p1", "p2", "p3"]
+
+
+def test_a_person_is_not_taken_for_a_split(images):
+    files = album(images[:10], "Val_Kilmer/{shot}.pgm") + album(images[10:20], "Al/{shot}.pgm")
+    faces = load(files)
+    assert (faces.people.tolist(), faces.is_test.any()) == (["Al", "Val_Kilmer"], False)
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_label_table_is_matched_by_file_name(images, separator):
+    rows = [[f"img{i}.pgm", i % 7] for i in np.random.default_rng(0).permutation(130)]
+    labels = upload("identity.txt", table(rows, separator))
+    assert_array_equal(load(*album(images, "img{i}.pgm"), labels).labels, np.arange(120) % 7)
+
+
+def test_sideways_files_can_be_turned(images):
+    sideways = images.transpose(0, 2, 1)
+    faces = load(album(sideways), order="F")
+    assert_array_equal(faces.images, images)
+    assert_array_equal(faces.vectors, sideways.reshape(120, -1))
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_rotation(format, orientation):
+    pillow_heif.register_heif_opener()
+    face = ec.sample().images[0]
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    file = picture("photo", face, format, exif=exif if format == "TIFF" else exif.tobytes())
+    expected = Image.fromarray(face)
+    expected.getexif()[0x0112] = orientation
+    expected = np.asarray(ImageOps.exif_transpose(expected))
+    assert np.abs(open_grey(file) - expected.astype(int)).mean() < 5
+    assert load(file, picture("other", 255 - expected)).shape == expected.shape
+
+
+def test_modes_become_correct_grey(images):
+    face = images[0]
+    palette = Image.fromarray(255 - face).convert("P")
+    palette.putpalette([value for index in range(256) for value in [255 - index] * 3])
+    veiled = np.stack([np.zeros_like(face), 255 - face], axis=-1)
+    deep = face.astype(np.uint16) * 257
+    files = [
+        picture("a.png", palette),
+        picture("b.png", veiled),
+        picture("c.png", deep),
+        picture("d.pgm", deep, "PPM"),
+        picture("e.tif", Image.fromarray(face).convert("CMYK"), "TIFF"),
+        picture("f.bmp", np.stack([face] * 3, axis=-1), "BMP"),
+        upload("g.pgm", "P2\n# plain\n23 28\n255\n" + table(face, " ")),
+    ]
+    for file in files:
+        assert_array_equal(open_grey(file), face, strict=True)
+    faces = load(*files, picture("z.png", images[1]))
+    assert_array_equal(faces.images[:-1], [face] * len(files), strict=True)
+
+
+def test_16_bit_sets_keep_their_values(images):
+    deep = images[:5].astype(np.uint16) * 200
+    assert_array_equal(load(album(deep, "{i}.png", "PNG")).images, deep, strict=True)
+
+
+def test_the_pages_of_a_tiff_are_faces(images):
+    first, *rest = map(Image.fromarray, images[:5])
+    faces = load(picture("stack.tif", first, "TIFF", save_all=True, append_images=rest))
+    assert_array_equal(faces.images, images[:5])
+
+
+def test_mixed_sizes_are_cropped_not_stretched(images):
+    doubled = images[5].repeat(2, axis=0).repeat(2, axis=1)
+    widened = np.pad(images[6], ((0, 0), (9, 9)))
+    reading = interpret(read(album([*images[:5], doubled, widened])))
+    assert_array_equal(reading.faces.images, images[:7])
+    assert "2 of another size" in reading.summary
+
+
+def test_large_sets_are_reduced_and_say_so(monkeypatch):
+    monkeypatch.setattr(limits, "FACE_PIXELS", 70_000)
+    large = ec.Faces.of(ec.sample().images[:3]).resized((1120, 920))
+    files = album(large.images, "{i}.jpg", "JPEG")
+    reading = interpret(read(files))
+    assert "1120x920" in reading.summary
+    assert "reduced to 282x232" in reading.summary
+    assert np.abs(reading.faces.images - large.resized((282, 232)).images.astype(int)).mean() < 2
+    assert np.abs(open_grey(files[-1], longest=112) - ec.sample().images[0].astype(int)).mean() < 3
+    with pytest.raises(TooLarge) as refusal:
+        read(files, resolution=(1000, 1000))
+    assert load(files, resolution=refusal.value.resolution).shape == refusal.value.resolution
+
+
+@pytest.mark.parametrize(
+    ("name", "format", "spoil", "message"),
+    [
+        ("x.pgm", "PPM", lambda data: data.replace(b"\n", b"\r\n"), "newline conversion"),
+        ("x.pgm", "PPM", lambda data: data[:-30], "cut off in row 27 of 28"),
+        ("x.png", "PNG", lambda data: data[:-100], "cut off or damaged"),
+        ("x.jpg", "JPEG", lambda data: data[:-50], "cut off or damaged"),
+        ("x.happy", "GIF", lambda data: data[:-100], "cut off or damaged"),
+        ("x.jpg", "JPEG", lambda data: b"", "empty"),
+        ("x.jpg", "JPEG", lambda data: b"<html>Not found</html>", "web page"),
+        ("x.pgm", "PPM", lambda data: b"P5 20000 20000 65535 ", "cut off|limit"),
+    ],
+)
+def test_a_damaged_image_is_named(images, name, format, spoil, message):
+    bad = upload(name, spoil(picture(name, images[0], format).getvalue()))
+    with pytest.raises(ec.DataError, match=f"{name}.*({message})"):
+        load(*album(images[:3], "{i}.pgm"), bad)
+    with pytest.raises(ec.DataError, match=f"{name}.*({message})"):
+        open_grey(bad)
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred, lambda files: tarred(files, "gz")])
+@pytest.mark.parametrize("kept", [1536 * 4, 9000])
+def test_a_cut_off_archive_is_refused(images, pack, kept):
+    whole = pack(album(images))
+    with pytest.raises(ec.DataError, match=f"{whole.name} is cut off"):
+        load(upload(whole.name, whole.getvalue()[:kept]))
+
+
+def test_one_image_or_none_is_not_a_dataset(images):
+    with pytest.raises(ec.DataError, match=r"me.png holds only one face"):
+        load(picture("me.png", images[0]))
+    with pytest.raises(ec.DataError, match=r"faces.zip holds no faces. README is notes"):
+        load(zipped([upload("README", "Nothing here")]))
+
+
+def test_progress_comes_from_the_calling_thread(images, monkeypatch):
+    calls = []
+
+    def progress(fraction, text):
+        calls.append((fraction, text, threading.current_thread()))
+
+    monkeypatch.setattr("eigencore.io.workers.REPORT_SECONDS", 3600)
+    read(album(images), progress=progress)
+    assert len(calls) == 1
+    monkeypatch.setattr("eigencore.io.workers.REPORT_SECONDS", 0)
+    read(album(images), progress=progress)
+    fractions, texts, threads = zip(*calls, strict=True)
+    assert list(fractions) == sorted(fractions)
+    assert fractions[-1] == 1
+    assert (set(texts), set(threads)) == ({"Reading 120 images"}, {threading.current_thread()})

@@ -1,0 +1,196 @@
+import csv
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import eigencore as ec
+from eigencore.io import interpret, load, read, read_arrays
+from tests.test_io_support import table, upload, written
+
+
+@pytest.fixture(scope="module")
+def faces():
+    sample = ec.sample().resized((15, 15))
+    return ec.Faces.of(sample.images[:60], sample.labels[:60])
+
+
+@pytest.fixture
+def frame(faces):
+    return pd.DataFrame(faces.vectors)
+
+
+def text(content, name="faces.csv"):
+    return upload(name, content)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", "|", ", ", "   ", " \t"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "{0}\n", "\n\n"])
+def test_separators_and_line_endings(faces, separator, ending):
+    content = table(faces.vectors, separator).replace("\n", ending.format(separator))
+    assert_array_equal(load(text(content)).images, faces.images, strict=True)
+
+
+@pytest.mark.parametrize("separator", [";", "\t", " "])
+def test_decimal_commas(faces, separator):
+    values = faces.vectors / 256
+    content = table(values, separator).replace(".", ",")
+    assert_array_equal(load(text(content)).vectors, values)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_encodings(faces, encoding):
+    names = [f"Zoë {label}" for label in faces.labels]
+    rows = [[name, *row] for name, row in zip(names, faces.vectors, strict=True)]
+    loaded = load(text(table(rows).encode(encoding)))
+    assert_array_equal(loaded.images, faces.images)
+    assert loaded.labels.tolist() == names
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["ORL faces, 15 by 15\n\n", "# made by savetxt\n", "sep=,\n", "Faces" + "," * 224 + "\n"],
+)
+def test_titles(faces, above):
+    content = above + table(faces.vectors) + "," * 224 + "\nSource: AT&T\n"
+    assert_array_equal(load(text(content)).images, faces.images)
+
+
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("header", [None, "numbers", "names"])
+@pytest.mark.parametrize("place", [None, 0, 225])
+@pytest.mark.parametrize("separator", [",", " "])
+def test_headers_indexes_and_label_columns(faces, frame, separator, place, header, index):
+    if header == "names":
+        frame = frame.add_prefix("pixel")
+    if place is not None:
+        frame.insert(place, "who", faces.labels)
+    loaded = load(text(frame.to_csv(sep=separator, header=bool(header), index=index)))
+    assert_array_equal(loaded.images, faces.images, strict=True)
+    assert_array_equal(loaded.labels, None if place is None else faces.labels)
+
+
+def test_a_numbered_label_column_with_large_numbers(faces, frame):
+    frame[225] = faces.labels + 1000
+    loaded = load(text(frame.to_csv(index=False)))
+    assert_array_equal(loaded.images, faces.images, strict=True)
+    assert_array_equal(loaded.labels, faces.labels + 1000)
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("pattern", ["Smith, J{}", "00{}", 'the "{}"', "#{}"])
+def test_text_labels_stay_as_written(faces, frame, pattern, quoting):
+    names = [pattern.format(label) for label in faces.labels]
+    frame.insert(0, "label", names)
+    has_header = pattern == "00{}"  # unmarked, these could only be numbers
+    loaded = load(text(frame.to_csv(index=False, header=has_header, quoting=quoting)))
+    assert_array_equal(loaded.images, faces.images)
+    assert loaded.labels.tolist() == names
+
+
+@pytest.mark.parametrize("packed", ["{}", '"{}"', "[{}]"])
+def test_fer2013(faces, packed):
+    usage = ["Training"] * 40 + ["PublicTest"] * 10 + ["PrivateTest"] * 10
+    pixels = [packed.format(" ".join(map(str, row))) for row in faces.vectors]
+    rows = zip(faces.labels, pixels, usage, strict=True)
+    reading = interpret(read(text(table(rows, header=["emotion", " pixels", " Usage"]))))
+    assert_array_equal(reading.faces.images, faces.images, strict=True)
+    assert_array_equal(reading.faces.labels, faces.labels)
+    assert_array_equal(reading.faces.is_test, np.arange(60) >= 40)
+    assert reading.label_sources == ["emotion"]
+
+
+def test_measurements_beside_the_pixels_are_not_labels(faces):
+    eyes = np.where(np.arange(60) % 7, np.linspace(3.1, 5.2, 60), np.nan)
+    frame = pd.DataFrame({"eye_x": eyes, "Image": [" ".join(map(str, r)) for r in faces.vectors]})
+    loaded = load(text(frame.to_csv(index=False)))
+    assert_array_equal(loaded.images, faces.images)
+    assert loaded.labels is None
+
+
+def test_faces_as_columns_in_a_compressed_file(faces):
+    content = gzip.compress(table(faces.vectors.T).encode())
+    assert_array_equal(load(text(content, "faces.csv.gz")).images, faces.images)
+
+
+@pytest.mark.parametrize("pattern", ["{}", "s{}", "Jo van Dam {}"])
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda labels: "\n".join(labels),
+        lambda labels: "\t".join(labels) + "\t\r\n",
+        lambda labels: ",".join(labels),
+        lambda labels: "\n".join(["label", *labels]),
+        lambda labels: pd.Series(labels, name="subject").to_csv(),
+        lambda labels: pd.Series(labels).to_csv(),
+    ],
+)
+def test_label_files(faces, write, pattern):
+    labels = [pattern.format(label) for label in faces.labels]
+    loaded = load(text(table(faces.vectors)), text(write(labels), "who.txt"))
+    assert loaded.labels.astype(str).tolist() == labels
+
+
+def changed(faces, row, change):
+    rows = faces.vectors.tolist()
+    rows[row] = change(rows[row])
+    return table(rows)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda f: " \n\n", "is empty"),
+        (lambda f: table(f.vectors)[:-300], "cut off in row 60"),
+        (lambda f: changed(f, 0, lambda row: row[:50]), "row 1 has 50 values where .* 225"),
+        (lambda f: changed(f, 9, lambda row: row[1:]), "row 10 has 224 values where .* 225"),
+        (lambda f: changed(f, 9, lambda row: [*row, 1]), "row 10 has 226 values"),
+        (lambda f: changed(f, 9, lambda row: ["", *row[1:]]), "row 10, column 1 is missing"),
+        (lambda f: changed(f, 0, lambda row: ["", *row[1:]]), "row 1, column 1 is missing"),
+        (lambda f: changed(f, 9, lambda r: [*r[:99], "NA", *r[100:]]), "column 100 is missing"),
+        (lambda f: changed(f, 59, lambda row: ["1o", *row[1:]]), "row 60, column 1 is '1o'"),
+        (lambda f: changed(f, 9, lambda row: ["nan", *row[1:]]), "NaN.* face 9"),
+        (lambda f: table(f.vectors[:1]), "at least two faces"),
+        (lambda f: "Dear all,\nhere are the faces, as promised, at last.\nBest\n", "not a"),
+        (lambda f: "pixels,y\n" + "1 " * 20 + ",0\n" + "1 " * 19 + ",0\n", "row 3.* 19 pixels"),
+    ],
+)
+def test_bad_tables_are_named(faces, build, message):
+    with pytest.raises(ec.DataError, match=f"faces.csv.*{message}"):
+        load(text(build(faces)))
+
+
+def test_a_row_far_into_a_long_file_is_numbered_as_an_editor_would(faces):
+    rows = np.tile(faces.vectors, (40, 1)).tolist()
+    rows[2000][5] = "x"
+    with pytest.raises(ec.DataError, match="row 2003, column 6"):
+        load(text("Title\n\n" + table(rows)))
+
+
+ARRAYS = [
+    np.random.default_rng(0).normal(size=shape) * scale
+    for shape in [(1,), (5,), (40,), (5, 2), (3, 30)]
+    for scale in (1, 1e-9, 1 - 2j)
+] + [np.arange(60.0).reshape(3, 20) % 7, np.diag([3.0, 2]), np.array([[1, np.nan], [np.inf, 2]])]
+
+
+@pytest.mark.parametrize("array", ARRAYS)
+@pytest.mark.parametrize("delimiter", [" ", ","])
+def test_read_arrays_inverts_savetxt(array, delimiter):
+    file = written("U.txt", lambda file: np.savetxt(file, array, delimiter=delimiter, header="U"))
+    assert_array_equal(read_arrays(file)["U"], array, strict=True)
+
+
+@pytest.mark.parametrize("array", [*ARRAYS, np.arange(24.0).reshape(2, 3, 4), np.ones((1, 3))])
+@pytest.mark.parametrize("show", [str, repr])
+def test_read_arrays_takes_printed_arrays(array, show):
+    found = read_arrays(text(show(array), "U.txt"))["U"]
+    assert_allclose(found, array, rtol=1e-5, strict=True)
+
+
+def test_printed_arrays_that_are_empty_or_abridged():
+    assert read_arrays(text("[]", "U.txt"))["U"].size == 0
+    with pytest.raises(ec.DataError, match=r"printed with '\.\.\.'"):
+        read_arrays(text(str(np.eye(100))))
