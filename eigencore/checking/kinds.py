@@ -35,9 +35,10 @@ EXAMINERS: dict[Kind, Examiner] = {
 
 
 def plausible_kinds(name: str, values: Floats, question: Question) -> list[Kind]:
-    """Those that the shape allows, the likeliest first."""
-    kinds = [kind for kind in _by_look(values, question) if EXAMINERS[kind].fits(values, question)]
-    return sorted(kinds, key=lambda kind: not re.search(EXAMINERS[kind].names, name.lower()))
+    """Those that the name or the look suggests and the shape allows, the likeliest first."""
+    named = [kind for kind in EXAMINERS if re.search(EXAMINERS[kind].names, name.lower())]
+    kinds = dict.fromkeys(named + _by_look(values, question))
+    return [kind for kind in kinds if EXAMINERS[kind].fits(values, question)]
 
 
 def _by_look(values: Floats, question: Question) -> list[Kind]:
@@ -45,15 +46,17 @@ def _by_look(values: Floats, question: Question) -> list[Kind]:
     vectors = values.reshape(-1, question.d) if is_image else np.atleast_2d(values)
     if vectors.ndim != 2:
         return []
-    if values.ndim == 2 and np.array_equal(values.shape, values.T.shape):
-        if eigenvalues.fits(values, question):
-            return ["eigenvalues", "eigenvectors"]
-        if not is_image and np.allclose(values[0], values[:, 0], rtol=1e-3):
-            return ["covariance", "eigenvectors"]
     if any(np.allclose(np.linalg.norm(vectors, axis=axis), 1, atol=0.05) for axis in (0, 1)):
         return ["eigenvectors", "eigenvalues", "projection", "covariance"]
     if values.ndim == 1:
         steps = np.diff(values)
-        if len(values) != question.d or max(np.mean(steps <= 0), np.mean(steps >= 0)) > 0.9:
-            return ["eigenvalues", "projection", "eigenvectors"]
-    return ["projection", "covariance", "eigenvectors", "eigenvalues"]
+        is_sorted = max(np.sum(steps <= 0), np.sum(steps >= 0)) >= 0.9 * len(steps)
+        is_positive = values.min() >= -1e-3 * values.max()
+        if is_sorted or (is_positive and len(values) != question.d):
+            return ["eigenvalues", "projection"]
+        return ["projection", "eigenvalues"] if is_positive else ["projection"]
+    if eigenvalues.fits(values, question):
+        return ["eigenvalues", "covariance"]
+    if covariance.fits(values, question) and np.allclose(values[0], values[:, 0], rtol=1e-3):
+        return ["covariance"]
+    return ["projection", "covariance", "eigenvectors"]

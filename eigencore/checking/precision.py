@@ -64,7 +64,7 @@ class Answer:
 
         # Whole numbers may be exact ones: an identity matrix is no rounding of just anything.
         typical = float(np.sqrt(np.mean(self.values**2)))
-        step = min(step, typical / 4)
+        step = step if step <= typical / 4 else 0.0
         was_single = (digits or 99) > 9 and np.array_equal(sample, sample.astype(np.float32))
         if eps > np.finfo(float).eps or was_single:
             return [Precision(step, digits, SINGLE)]

@@ -71,42 +71,50 @@ def _reproduce(
     """The faces and the components whose projection, plus `added`, is theirs."""
     first, scatter = theirs[0] - added, attempt.scatter
     size = max(map(abs, question.faces.value_range)) + np.abs(attempt.offset).max()
-    blur = np.linalg.norm(precision.slack(theirs[0], size * MOST_SENSITIVE))
-    for suspects in _suspects(first, attempt, question, len(theirs), blur * size * 2):
-        face, best, fewest = _best_fit(first, attempt, suspects)
-        faces = np.array([face]) if len(theirs) == 1 else _rows(question, len(theirs))
+    blur = float(np.linalg.norm(precision.slack(theirs[0], size * MOST_SENSITIVE)))
+    for group in _suspects(first, attempt, question, len(theirs)):
+        if not len(suspects := _could_give(first, blur, attempt, group)):
+            continue
+        face, best, dropped = _best_fit(first, attempt, suspects)
+        faces = _rows(question, len(theirs), face)
         values = scatter.padded(question.d + 1)
         for m in dict.fromkeys([*question.counts(attempt), best]):
             gap = values[min(m, question.d) - 1] - values[min(m, question.d)]
             sensitivity = min(MOST_SENSITIVE, 1 + values[0] / 50 / (abs(gap) or np.inf))
-            if precision.matches(
-                theirs, _project(attempt, faces, slice(m)) + added, size * sensitivity
-            ):
+            top = _project(attempt, faces, slice(m))
+            if precision.matches(theirs, top + added, size * sensitivity):
                 return _Match(question.count_slips(attempt, m), faces, m)
-        m = question.d - fewest
-        last = _project(attempt, faces, slice(fewest, None))
+        m = question.d - dropped
+        last = _project(attempt, faces, slice(dropped, None))
         if m and precision.matches(theirs, last + added, size * MOST_SENSITIVE):
             return _Match((slips.SMALLEST,), faces, m if last.any() else question.m or 1)
     return None
 
 
 def _suspects(
-    projection: Floats, attempt: Attempt, question: Question, count: int, slack: float = np.inf
+    projection: Floats, attempt: Attempt, question: Question, count: int
 ) -> Iterator[Array]:
     """Groups of faces that this may be a projection of, the one that was asked for first."""
     if count > 1:
-        groups = [_rows(question, count)[:1]]
-    else:
-        groups = [] if question.face is None else [np.array([question.face])]
-        groups.append(np.arange(len(question.faces)))
-    for faces in groups:
-        # Whatever the components, a projection is at right angles to what it leaves of its face.
-        pixels = attempt.pixels if len(faces) > 1 else attempt.pixels[faces]
-        dots = np.einsum("ij,j->i", pixels, projection) - attempt.offset @ projection
-        skew = np.abs(dots - projection @ projection)
-        likeliest = np.argsort(skew, kind="stable")[:SHORTLIST]
-        if len(likeliest := likeliest[skew[likeliest] <= slack * question.d**0.5]):
-            yield faces[np.sort(likeliest)]
+        yield _rows(question, count)[:1]
+        return
+    if question.face is not None:
+        yield np.array([question.face])
+    # Whatever the components, a projection is at right angles to what it leaves of its face.
+    dots = np.einsum("ij,j->i", attempt.pixels, projection) - attempt.offset @ projection
+    yield np.sort(np.argsort(np.abs(dots - projection @ projection), kind="stable")[:SHORTLIST])
+
+
+def _could_give(projection: Floats, blur: float, attempt: Attempt, faces: Array) -> Array:
+    """Those faces that pass two tests which need no decomposition, give or take `blur`."""
+    rests = attempt.centred(faces) - projection
+    slack = blur * (np.linalg.norm(rests - projection, axis=1) + 3 * blur)
+    is_square = np.abs(rests @ projection) <= slack
+    if not is_square.any():
+        return faces[:0]
+    # The scatter matrix keeps a projection among its own components, so the right angle stays.
+    skew = np.abs(rests @ attempt.scatter.times(projection))
+    return faces[is_square & (skew <= slack * attempt.scatter.top_bounds[1])]
 
 
 def _best_fit(projection: Floats, attempt: Attempt, faces: Array) -> tuple[int, int, int]:
@@ -125,7 +133,7 @@ def _closest(theirs: Floats, question: Question) -> _Match:
     """What to compare an unexplained answer with."""
     suspects = next(_suspects(theirs[0], question.right, question, len(theirs)))
     face, m, _ = _best_fit(theirs[0], question.right, suspects)
-    return _Match(None, np.array([face]) if len(theirs) == 1 else _rows(question, len(theirs)), m)
+    return _Match(None, _rows(question, len(theirs), face), m)
 
 
 def _project(attempt: Attempt, faces: Array, components: slice) -> Floats:
@@ -185,8 +193,10 @@ def _ways_to_centre(attempt: Attempt) -> Iterator[Attempt]:
             yield replace(attempt, slips=(*attempt.slips, slip), offset=offset)
 
 
-def _rows(question: Question, count: int) -> Array:
-    """All the faces, or the training faces: whichever there are this many of."""
+def _rows(question: Question, count: int, face: int = 0) -> Array:
+    """One face, the training faces or all: whichever there are this many of."""
+    if count == 1:
+        return np.array([face])
     return np.arange(count) if count == len(question.faces) else question.right.rows
 
 

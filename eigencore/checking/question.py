@@ -53,7 +53,7 @@ class Question:
     ) -> Found | None:
         """The first explanation that any attempt gives, trying the likeliest first."""
         for attempt in self._attempts():
-            for precision in answer.precisions:
+            for precision in answer.precisions if attempt.scatter.core.any() else ():
                 if (found := explain(attempt, precision)) is not None:
                     return found
         return None

@@ -58,7 +58,11 @@ class Scatter:
     @cached_property
     def values(self) -> Floats:
         """The eigenvalues on the axes, descending."""
-        return self.core.diagonal() if self.is_diagonal else self._eigenpairs[0]
+        if self.is_diagonal:
+            return self.core.diagonal()
+        if "_eigenpairs" in vars(self):
+            return self._eigenpairs[0]
+        return np.asarray(np.linalg.eigvalsh(self.core)[::-1], float)  # in half the time
 
     def padded(self, count: int) -> Floats:
         """The first `count` eigenvalues, with the zeros that lie off the axes."""
