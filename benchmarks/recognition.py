@@ -1,0 +1,106 @@
+"""The accuracy curve against a scikit-learn loop, and Fisherfaces' errors against OpenCV's."""
+
+from collections.abc import Iterator
+from math import ceil
+from pathlib import Path
+from time import perf_counter
+from timeit import repeat
+
+import cv2
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
+
+import eigencore as ec
+from eigencore.images import Array
+from eigencore.recognition import Recognizer, recognize
+
+Row = tuple[str, str, str]
+
+REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "data"
+FILES = {
+    "ORL 32x32": "wild/ORL_32x32.mat",
+    "Yale B": "course/YaleB_32x32.mat",
+    "AR": "wild/warpAR10P.mat",
+    "Georgia Tech": "wild/GT.mat",
+    "Imperial (not used in tuning)": "wild/face.mat",
+}
+TRAINING_FACES = range(2, 8)
+SEEDS = range(2)
+PEER_STOPS = 64  # evenly spaced values of m; scikit-learn can take minutes over them all
+
+
+def run() -> Iterator[Row]:
+    """(what, ours, the peer's)."""
+    datasets = {"built-in faces": ec.sample()}
+    yield curve_row("built-in faces", datasets["built-in faces"])
+    if REFERENCE.is_dir():
+        datasets |= {name: ec.load(REFERENCE / file) for name, file in FILES.items()}
+        yale = datasets["Yale B"]
+        yield curve_row("Yale B", yale.with_test(np.arange(len(yale)) % 2 == 1))
+    for name, faces in datasets.items():
+        yield fisherfaces_row(name, faces)
+
+
+def curve_row(name: str, faces: ec.Faces) -> Row:
+    """Both sides start from fitted weights, and count the right answers at every m."""
+    recognizer = Recognizer(faces)
+    ours = min(repeat(recognizer.curve, number=1, repeat=3))
+    curve = recognizer.curve()
+
+    pixels = faces.vectors.astype(float)
+    weights = PCA(svd_solver="full").fit(pixels[~faces.is_test]).transform(pixels)
+    training, test = weights[~faces.is_test], weights[faces.is_test]
+    training_labels, test_labels = split_labels(faces)
+    step = ceil(len(curve.m) / PEER_STOPS)
+    peer_model = KNeighborsClassifier(1, algorithm="brute")
+    start = perf_counter()
+    scores = [
+        peer_model.fit(training[:, :m], training_labels).score(test[:, :m], test_labels)
+        for m in curve.m[::step]
+    ]
+    peer = (perf_counter() - start) * len(curve.m) / len(scores)
+    agreed = np.isclose(scores, curve.accuracy[::step]).sum()
+    return (
+        f"Accuracy at all {len(curve.m)} m, {name} (counts agree at {agreed} of {len(scores)})",
+        f"{ours * 1000:.0f} ms ({peer / ours:.0f}x)",
+        f"scikit-learn {peer * 1000:.0f} ms, scaled up from {len(scores)} values of m (target 10x)",
+    )
+
+
+def fisherfaces_row(name: str, faces: ec.Faces) -> Row:
+    """The mean error rate over seeded splits, each side with its defaults."""
+    low, high = faces.value_range  # OpenCV wants bytes
+    as_bytes = np.rint((faces.images - low) * (255 / (high - low))).astype(np.uint8)
+    faces = ec.Faces.of(as_bytes, faces.labels)
+    splits = [with_training(faces, count, seed) for count in TRAINING_FACES for seed in SEEDS]
+    ours = np.mean([1 - recognize(split, method="fisherfaces").accuracy for split in splits])
+    peer = np.mean([opencv_error(split) for split in splits])
+    return (
+        f"Fisherfaces errors, {name}, {TRAINING_FACES[0]} to {TRAINING_FACES[-1]} faces a person",
+        f"{ours:.1%} ({ours / peer:.2f} of the peer's)",
+        f"OpenCV {peer:.1%} (target 0.5)",
+    )
+
+
+def with_training(faces: ec.Faces, count: int, seed: int) -> ec.Faces:
+    """Train on `count` random faces of each person, and test on the rest."""
+    random = np.random.default_rng([seed, count])
+    is_test = np.ones(len(faces), bool)
+    for person in faces.people:
+        is_test[random.choice(np.flatnonzero(faces.labels == person), count, replace=False)] = False
+    return faces.with_test(is_test)
+
+
+def opencv_error(faces: ec.Faces) -> float:
+    training_labels, test_labels = split_labels(faces)
+    peer = cv2.face.FisherFaceRecognizer.create()
+    peer.train(list(faces.images[~faces.is_test]), training_labels)
+    predicted = [peer.predict(image)[0] for image in faces.images[faces.is_test]]
+    return float(np.mean(predicted != test_labels))
+
+
+def split_labels(faces: ec.Faces) -> tuple[Array, Array]:
+    """Those of the training and of the test faces, as whole numbers."""
+    person = np.unique(np.asarray(faces.labels), return_inverse=True)[1].astype(np.int32)
+    return person[~faces.is_test], person[faces.is_test]
