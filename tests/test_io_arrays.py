@@ -2,11 +2,13 @@ import io
 import pickle
 import subprocess
 import sys
+from functools import cache
 
 import h5py
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 from scipy.sparse import csc_matrix
 
 import eigencore as ec
@@ -29,6 +31,11 @@ def assert_same(faces, expected, *, labels=True):
     assert_array_equal(faces.labels, expected.labels if labels else None)
 
 
+@cache
+def resized(shape):
+    return np.stack([Image.fromarray(face).resize(shape[::-1]) for face in ec.sample().images])
+
+
 def by_columns(faces):
     return Layout(faces.shape, "F").to_vectors(faces.images)
 
@@ -37,7 +44,7 @@ def by_columns(faces):
 @pytest.mark.parametrize("transposed", [False, True])
 @pytest.mark.parametrize("shape", [(56, 46), (60, 40), (60, 50), (32, 32), (15, 15)])
 def test_axis_size_and_order_are_inferred(shape, transposed, order):
-    images = ec.sample().resized(shape).images
+    images = resized(shape)
     vectors = Layout(shape, order).to_vectors(images)
     faces = load(npy(vectors.T if transposed else vectors))
     assert faces.layout == Layout(shape, order)
@@ -60,7 +67,7 @@ def test_axis_size_and_order_are_inferred(shape, transposed, order):
 )
 def test_any_scale_is_upright_and_untouched(scaled, order):
     layout = Layout((32, 32), order)
-    vectors = scaled(layout.to_vectors(ec.sample().resized((32, 32)).images).astype(float))
+    vectors = scaled(layout.to_vectors(resized((32, 32))).astype(float))
     faces = load(npy(vectors))
     assert faces.layout == layout
     assert_array_equal(faces.vectors, vectors)

@@ -257,4 +257,4 @@ def test_progress_comes_from_the_calling_thread(images, monkeypatch):
     fractions, texts, threads = zip(*calls, strict=True)
     assert list(fractions) == sorted(fractions)
     assert fractions[-1] == 1
-    assert (set(texts), set(threads)) == ({"Reading 120 images"}, {threading.current_thread()})
+    assert (texts[-1], set(threads)) == ("Reading 120 images", {threading.current_thread()})

@@ -12,9 +12,8 @@ from tests.test_io_support import table, upload, written
 
 
 @pytest.fixture(scope="module")
-def faces():
-    sample = ec.sample().resized((15, 15))
-    return ec.Faces.of(sample.images[:60], sample.labels[:60])
+def faces(small):
+    return ec.Faces.of(small.images[:60], small.labels[:60]).resized((15, 15))
 
 
 @pytest.fixture
@@ -131,6 +130,29 @@ def test_label_files(faces, write, pattern):
     labels = [pattern.format(label) for label in faces.labels]
     loaded = load(text(table(faces.vectors)), text(write(labels), "who.txt"))
     assert loaded.labels.astype(str).tolist() == labels
+
+
+def test_a_long_line_of_names(small):
+    names = [f"s{label}" for label in small.labels]
+    faces = load(text(table(small.vectors)), text(" ".join(names), "who.txt"))
+    assert faces.labels.tolist() == names
+
+
+def test_a_totals_row_is_not_a_face(faces):
+    rows = [[f"Zoë {label}", *row] for label, row in zip(faces.labels, faces.vectors, strict=True)]
+    rows[0][0] = "Zoe\N{COMBINING DIAERESIS}\N{NO-BREAK SPACE}1"
+    reading = interpret(read(text(table([*rows, ["Total", *faces.vectors.sum(axis=0)]]))))
+    assert_array_equal(reading.faces.images, faces.images)
+    assert len(reading.faces.people) == 6
+    assert [name for name, _ in reading.left_out] == ["faces.csv, row 61"]
+
+
+@pytest.mark.parametrize("header", [False, True])
+def test_faces_as_columns_with_an_index(faces, header):
+    names = np.where(faces.labels < 5, "Ann", "Bo")
+    loaded = load(text(pd.DataFrame(faces.vectors.T, columns=names).to_csv(header=header)))
+    assert_array_equal(loaded.images, faces.images)
+    assert_array_equal(loaded.labels, names if header else None)
 
 
 def changed(faces, row, change):

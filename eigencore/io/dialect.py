@@ -18,6 +18,7 @@ WHOLE_LINE = "\n"  # the separator of a table that has one column
 
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.I)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I)
 _MISSING = re.compile(r"|na|n/a|#n/a|null|none|\?|-", re.I)
 
 
@@ -29,8 +30,8 @@ class Dialect:
     is_packed: bool  # the matrix is one column, with a list of numbers in each cell
 
 
-def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
-    """The dialect and the rows of data, or None if the text has no rows."""
+def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
+    """The dialect, the rows of data and the captions' line numbers; None if there are no rows."""
     lines = [(n, line) for n, line in enumerate(_lines(text), 1) if line and not line.isspace()]
     lines = _trimmed(lines, _is_comment)
     if not lines:
@@ -41,7 +42,9 @@ def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
         return None
     widths = Counter(len(cells(line, separator)) for _, line in _spread(lines))
     width = max(widths, key=lambda width: (widths[width] * (width > 1 or len(widths) == 1), width))
-    lines = _without_captions(lines, separator, width) or lines
+    table = _trimmed(lines, lambda line: _is_caption(line, separator, width)) or lines
+    captions = [number for number, _ in lines if not table[0][0] <= number <= table[-1][0]]
+    lines = table
 
     headings = [""] * width
     while len(lines) > 1:
@@ -52,7 +55,11 @@ def sniff(text: str) -> tuple[Dialect, list[Line]] | None:
         # R and space-separated pandas files give the index no heading at all.
         headings = [""] * (width - len(top)) + top
     rows = [cells(line, separator) for _, line in _spread(lines)]
-    return _columns(separator, headings, [row for row in rows if len(row) == width]), lines
+    return (
+        _columns(separator, headings, [row for row in rows if len(row) == width]),
+        lines,
+        captions,
+    )
 
 
 def cells(line: str, separator: str) -> list[str]:
@@ -113,14 +120,12 @@ def _separator(lines: list[str]) -> str:
     return " " if is_numeric or lists_files or len(lines) == 1 else WHOLE_LINE
 
 
-def _without_captions(lines: list[Line], separator: str, width: int) -> list[Line]:
-    """Less the titles above the table and the notes below it, which fill few of its columns."""
-
-    def is_caption(line: str) -> bool:
-        row = [cell for cell in cells(line, separator) if cell]
-        return len(row) <= width // 2 and 2 * sum(map(is_number, row)) <= len(row) > (width < 3)
-
-    return _trimmed(lines, is_caption)
+def _is_caption(line: str, separator: str, width: int) -> bool:
+    """Whether it is a title or a note, which fills few of the columns, or a row of totals."""
+    row = [cell for cell in cells(line, separator) if cell]
+    if len(row) > width // 2:
+        return width >= MIN_PIXELS and bool(_TOTAL.fullmatch(row[0]))
+    return 2 * sum(bool(re.search(r"[^-+\d\s.,e]", cell)) for cell in row) > len(row)
 
 
 def _is_header(row: list[str], below: list[str], width: int) -> bool:
@@ -143,6 +148,8 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
 
 def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dialect:
     width = len(headings)
+    if len(rows) == 1 and not _is_numeric(rows[0][width // 2]):  # names, all on one line
+        return Dialect(separator, headings, range(0), is_packed=False)
     edges = sorted({*range(min(width, EDGE)), *range(max(0, width - EDGE), width)})
     for column in edges:
         if any(_is_list(row[column]) for row in rows):
@@ -150,7 +157,7 @@ def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dial
 
     stems = [re.sub(r"\d+", "0", heading) for heading in headings[: 4 * EDGE]]
     usual, count = Counter(stems).most_common(1)[0]
-    has_pattern = width >= MIN_PIXELS and 2 * count > len(stems)
+    has_pattern = MIN_PIXELS <= width == len(set(headings)) and 2 * count > len(stems)
 
     def is_apart(column: int) -> bool:
         heading, filled = headings[column], [row[column] for row in rows if row[column]]
@@ -162,7 +169,7 @@ def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dial
         is_index = naming.means_index(heading) or (not heading and any(headings))
         return is_index or naming.means_labels(heading)
 
-    # The matrix runs out from the middle, so that a hole in it is reported and not skipped.
+    # Only the ends can be set apart, so that a hole in the matrix is reported and not skipped.
     start, stop = 0, width
     while start < stop and start in edges and is_apart(start):
         start += 1

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore.faces import Layout, Order
-from eigencore.images import Array, Shape, shrink
+from eigencore.images import Array, Shape
 from eigencore.io.errors import NotImages
 
 MIN_SIDE = 4
@@ -24,8 +24,8 @@ SAMPLE_VALUES = 2**17
 # Neighbours must differ by less than this share of what pixels half a line apart do.
 LIKENESS = 0.9
 LARGEST = 1e100  # squares of values beyond this, or of differences below its inverse, are lost
-THUMBNAIL = 32  # the side at which orientation is judged
-TALL_WEIGHT = 1.5  # of log(height / width), against the evidence in the pixels
+THUMBNAIL = 32  # the least side at which orientation is judged
+TALL_WEIGHT = 2  # of log(height / width), against the evidence in the pixels
 STORED_WEIGHT = 1.25  # stacks are mostly stored upright
 
 
@@ -150,7 +150,7 @@ def _upright_evidence(images: Array) -> float:
     """Positive where (k, h, w) images stand upright, and as negative once they are transposed."""
     if min(images.shape[1:]) < 2 * MIN_SIDE:
         return 0
-    images = shrink(images, (min(images.shape[1], THUMBNAIL), min(images.shape[2], THUMBNAIL)))
+    images = _thumbnails(images)
     mean, spread = images.mean(axis=0), images.std(axis=0)
     edges = np.hypot(*np.gradient(images, axis=(1, 2))).mean(axis=0)
     # Once the data is centred, the mean of a sample is only noise.
@@ -164,6 +164,14 @@ def _upright_evidence(images: Array) -> float:
         return sum(map(_symmetry, maps)) + 2 * _bending(images) + 0.5 * bands
 
     return uprightness(images, maps) - uprightness(images.swapaxes(1, 2), maps.swapaxes(1, 2))
+
+
+def _thumbnails(images: Array) -> Array:
+    """Means of whole blocks, at which features outweigh noise."""
+    step = max(1, min(images.shape[1:]) // THUMBNAIL)
+    (height, top), (width, left) = (divmod(side, step) for side in images.shape[1:])
+    middle = images[:, top // 2 :, left // 2 :][:, : height * step, : width * step]
+    return middle.reshape(-1, height, step, width, step).mean(axis=2).mean(axis=3)
 
 
 def _bending(images: Array) -> float:

@@ -65,9 +65,12 @@ def read(
         )
     if not given:
         raise DataError(f"No files were given. {formats.WHAT_LOADS}")
+    name = source_name(given[0]) + (f" and {len(given) - 1:,} more" if len(given) > 1 else "")
+    reporter = Reporter(progress)
     with Gathering() as gathering:
+        reporter.begin(f"Opening {name}", 0)
         files, left_out = gathering.gather(given), gathering.left_out
-        reporter = Reporter(progress, sum(file.size for file in files))
+        reporter.total = sum(file.size for file in files)
         is_image = [_is_image(file) for file in files]
         images = [file for file, flag in zip(files, is_image, strict=True) if flag]
         others = [file for file, flag in zip(files, is_image, strict=True) if not flag]
@@ -87,7 +90,6 @@ def read(
             variables += read_album(images, resolution, reporter, left_out)
     for variable in variables:
         variable.values.flags.writeable = False
-    name = source_name(given[0]) + (f" and {len(given) - 1:,} more" if len(given) > 1 else "")
     left_out.sort(key=lambda entry: naming.natural_key(entry[0]))
     return Contents(name, tuple(variables), tuple(left_out), resolution)
 
@@ -157,7 +159,7 @@ def _parse(
         raise
     if (array := printed_array(file.name, text)) is not None:
         return {"": array}
-    return read_table(file.name, text, budget, reporter)
+    return read_table(file.name, text, budget, reporter, left_out)
 
 
 def _excuse(file: File, error: DataError, has_images: bool) -> str | None:

@@ -86,9 +86,6 @@ def _decode(name: str, image: "Image", needed: Callable[[Shape], Shape]) -> tupl
         if image.format in ("JPEG", "MPO"):
             image.draft("L", least)  # skips the colour, and decodes at 1/2, 1/4 or 1/8
         image = _grey(image)
-        factor = min(image.width // least[0], image.height // least[1]) // 2
-        if factor > 1 and image.mode == "L":
-            image = image.reduce(factor)
         values = np.asarray(image)
     if image.mode.startswith("I") and 0 <= values.min() <= values.max() < 2**16:
         values = values.astype(np.uint16)  # Pillow holds 16-bit files in several types

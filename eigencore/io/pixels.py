@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigencore.images import BLOCK_VALUES, Array, Shape, as_bytes, shrink
+from eigencore.images import BLOCK_VALUES, Array, Shape, as_bytes
 
 LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in JPEG, Pillow and MATLAB
 
@@ -58,10 +58,16 @@ def fitted(image: Array, shape: Shape) -> Array:
     """One image at another shape, cropped about its centre where it would have to stretch."""
     if image.shape == shape:
         return image
+    from PIL import Image  # for one image, far quicker than `shrink`, and safe among threads
+
     scale = min(image.shape[0] / shape[0], image.shape[1] / shape[1])
     height, width = (max(1, round(side * scale)) for side in shape)
     top, left = (image.shape[0] - height) // 2, (image.shape[1] - width) // 2
-    return shrink(image[None, top : top + height, left : left + width], shape)[0]
+    middle = image[top : top + height, left : left + width]
+    is_multiple = height % shape[0] == width % shape[1] == 0
+    smoothing = Image.Resampling.BOX if is_multiple else Image.Resampling.BICUBIC
+    source = Image.fromarray(middle if middle.dtype == np.uint8 else middle.astype(np.float32))
+    return np.asarray(source.resize(shape[::-1], smoothing, reducing_gap=3))
 
 
 def checked_shape(what: str, shape: Shape | None) -> Shape | None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import median_high
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io import dialect as dialects
+from eigencore.io.contents import LeftOut
 from eigencore.io.dialect import Dialect, Line
 from eigencore.io.errors import NotData, decoding
 from eigencore.io.formats import WHAT_LOADS
@@ -32,20 +34,27 @@ class Table:
         """The pixels and the columns beside them; or a table of labels, column by column."""
         rows, width = self.numbers.shape
         if rows == 1 and not width:  # names on one line
-            return {"": np.concatenate(list(self.columns.values()))}
+            return {"": np.concatenate([np.empty(0, str), *self.columns.values()])}
         if width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings)):
-            return {"": self.numbers, **self.columns}
+            has_index = rows >= MIN_PIXELS and (np.diff(self.numbers[:, 0]) == 1).all()
+            arrays = {"": self.numbers[:, int(has_index) :], **self.columns}
+            if all(self.headings) and len(set(self.headings)) < len(self.headings):
+                arrays["header"] = np.array(self.headings)  # labels, where faces are columns
+            return arrays
         names = [heading or f"numbers {place + 1}" for place, heading in enumerate(self.headings)]
         columns = {**self.columns, **dict(zip(names, self.numbers.T, strict=True))}
-        return columns if len(columns) > 1 else dict.fromkeys([""], *columns.values())
+        return {"": columns.popitem()[1]} if len(columns) == 1 else columns
 
 
-def read_table(name: str, text: str, budget: Budget, reporter: Reporter) -> Table:
+def read_table(
+    name: str, text: str, budget: Budget, reporter: Reporter, left_out: LeftOut
+) -> Table:
     with decoding(name, "a table"):
         sniffed = dialects.sniff(text)
     if sniffed is None:
         raise DataError(f"{name} is empty: it has no rows of data. Download or save it again.")
-    dialect, lines = sniffed
+    dialect, lines, captions = sniffed
+    left_out += [(f"{name}, row {number}", "a title, a note or totals") for number in captions]
     width = len(dialect.numbers)
     if dialect.is_packed:
         width = _usual_list_length(dialect, lines)
@@ -64,7 +73,8 @@ def read_table(name: str, text: str, budget: Budget, reporter: Reporter) -> Tabl
         heading = dialect.headings[column]
         if not heading or heading in named:
             heading = "index" if column == 0 and any(dialect.headings) else f"column {column + 1}"
-        named[heading] = _typed([cell for block in others for cell in block[column]])
+        if any(cells := [cell for block in others for cell in block[column]]):
+            named[heading] = _typed(cells)
     headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
     return Table(np.concatenate(matrices), headings, named)
 
@@ -171,7 +181,7 @@ def _spaced(cell: str) -> str:
 
 def _typed(cells: list[str]) -> Array:
     """Numbers where all are numbers or missing, but 007 is a name and stays one."""
-    cells = [cell.strip() for cell in cells]
+    cells = [normalize("NFC", " ".join(cell.split())) for cell in cells]
     present = {cell for cell in set(cells) if not dialects.is_missing(cell)}
     if any(not dialects.is_number(cell) or re.match(r"0\d|\d{16}", cell) for cell in present):
         return np.array(cells)

@@ -81,7 +81,7 @@ def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
 
 
 def _images_in(cell: Array) -> list[Array]:
-    if cell.dtype == object:
+    if cell.dtype == object and cell.ndim:
         return [image for inner in cell.flat for image in _images_in(np.asarray(inner))]
     if cell.dtype.kind not in "buif" or cell.size < MIN_SIDE**2:
         return []

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from math import inf
 from typing import TypeVar
 
 Progress = Callable[[float, str], object]
@@ -16,10 +17,11 @@ REPORT_SECONDS = 0.1
 class Reporter:
     """Turns progress within each of several steps into a few calls a second, from 0 to 1."""
 
-    def __init__(self, progress: Progress | None = None, total: int = 0) -> None:
-        self._progress, self._total = progress, max(1, total)
+    def __init__(self, progress: Progress | None = None) -> None:
+        self.total = 0  # the sizes of all steps together
+        self._progress = progress
         self._done = self._step = 0
-        self._text, self._last = "", -REPORT_SECONDS
+        self._text, self._last = "", -inf
 
     def begin(self, text: str, size: int) -> None:
         self._done, self._step, self._text = self._done + self._step, size, text
@@ -28,7 +30,8 @@ class Reporter:
     def report(self, share: float) -> None:
         if self._progress and (now := time.monotonic()) - self._last >= REPORT_SECONDS:
             self._last = now
-            self._progress(min(1, (self._done + share * self._step) / self._total), self._text)
+            done = self._done + share * self._step
+            self._progress(min(1.0, done / max(1, self.total)), self._text)
 
 
 def in_threads(
