@@ -155,6 +155,12 @@ def test_faces_as_columns_with_an_index(faces, header):
     assert_array_equal(loaded.labels, names if header else None)
 
 
+@pytest.mark.parametrize("scale", [257.0, 1e10])
+def test_whole_numbers_beyond_a_byte_are_exact(faces, scale):
+    values = faces.vectors * scale
+    assert_array_equal(load(text(table(values.astype(int)))).vectors, values, strict=True)
+
+
 def changed(faces, row, change):
     rows = faces.vectors.tolist()
     rows[row] = change(rows[row])

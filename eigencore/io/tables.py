@@ -116,15 +116,12 @@ def _parse(
     elif apart:
         rows = pc.list_slice(rows, dialect.numbers.start, dialect.numbers.stop)
     cells = rows.flatten()
-    if separator != " " and not dialect.is_packed and any(" " in line for line in lines):
-        cells = pc.ascii_trim_whitespace(cells)
-    if any(mark in line for mark in ('"' if separator == "," else ",") for line in lines):
-        cells = pc.replace_substring(cells, ",", ".")
     try:
-        numbers = cells.cast(pa.float64()).to_numpy()
+        numbers = _numbers(cells)
     except pa.ArrowInvalid:
         numbers = _parse_singly(name, dialect, width, block, cells.to_pylist())
-    return narrowed(numbers.reshape(len(block), width)), columns
+    numbers = narrowed(numbers.reshape(len(block), width))
+    return numbers if numbers.dtype == np.uint8 else numbers.astype(float, copy=False), columns
 
 
 def _split(lines: list[str], separator: str) -> Any:
@@ -132,21 +129,41 @@ def _split(lines: list[str], separator: str) -> Any:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if separator == dialects.WHOLE_LINE or any('"' in line for line in lines):
+    if separator == dialects.WHOLE_LINE or any(_needs_quotes(line, separator) for line in lines):
         return pa.array([dialects.cells(line, separator) for line in lines], pa.list_(pa.string()))
     # Arrow holds cells as their joined text and its offsets, which NumPy finds faster than it does.
-    text = np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
-    is_end = (text == ord(separator)) | (text == ord("\n"))
-    ends = np.flatnonzero(is_end)
+    mark, rows = separator.encode(), [line.replace('"', "").encode() for line in lines]
+    text = mark.join([*rows, b""])
+    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark))
     offsets = np.zeros(len(ends) + 1, np.int32)
     np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
-    is_aligned = separator == " " and (not np.diff(offsets).all() or ord("\t") in text)
-    if is_aligned:
-        return pc.ascii_split_whitespace(pa.array([line.lstrip() for line in lines], pa.string()))
-    joined = text.tobytes().translate(None, f"{separator}\n".encode())
-    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(joined))
-    line_ends = ends.searchsorted(np.flatnonzero(text == ord("\n")), side="right")
-    return pa.ListArray.from_arrays(np.append(0, line_ends).astype(np.int32), cells)
+    if separator == " " and (b"\t" in text or not np.diff(offsets).all()):  # aligned columns
+        return pc.ascii_split_whitespace(pa.array([row.lstrip() for row in rows], pa.string()))
+    joined = pa.py_buffer(text.translate(None, mark))
+    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), joined)
+    starts = ends.searchsorted(np.cumsum([0, *(len(row) + 1 for row in rows)]))
+    return pa.ListArray.from_arrays(starts.astype(np.int32), cells)
+
+
+def _needs_quotes(line: str, separator: str) -> bool:
+    """Whether its quotation marks protect a separator or another quotation mark."""
+    parts = line.split('"') if '"' in line else []
+    return separator in "".join(parts[1::2]) or "" in parts[1:-1]
+
+
+def _numbers(cells: Any) -> Array:
+    """Arrow text as numbers. A look at all of its characters together says what it needs."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    _, offsets, buffer = cells.buffers()
+    text = buffer.to_pybytes()
+    if b"," in text:
+        points = pa.py_buffer(text.replace(b",", b"."))
+        cells = pa.StringArray.from_buffers(len(cells), offsets, points, offset=cells.offset)
+    if b" " in text:
+        cells = pc.ascii_trim_whitespace(cells)
+    return cells.cast(pa.uint32() if text.isdigit() else pa.float64()).to_numpy()
 
 
 def _parse_singly(
@@ -164,7 +181,7 @@ def _parse_singly(
                 f"{name}: the value in row {block[row][0]}, {where} {column} {what}. "
                 "Put a number there, or delete that row."
             )
-    return np.array(cells, dtype=float)
+    return np.array([cell.replace(",", ".") for cell in cells], dtype=float)
 
 
 def _usual_list_length(dialect: Dialect, lines: list[Line]) -> int:
