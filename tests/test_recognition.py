@@ -10,10 +10,9 @@ from sklearn.metrics import confusion_matrix, roc_curve
 from sklearn.neighbors import KNeighborsClassifier
 
 import eigencore as ec
-from eigencore import recognition
 from eigencore.faces import Layout
-from eigencore.fisherfaces import RIDGE, fisher_weights, fisherfaces
 from eigencore.recognition import Recognizer, recognize
+from eigencore.recognition.fisherfaces import RIDGE, fisher_weights, fisherfaces
 
 METHODS = ["eigenfaces", "fisherfaces"]
 SETTINGS = [
@@ -134,7 +133,7 @@ def test_test_faces_never_touch_the_fit(small, method):
 
 @pytest.mark.parametrize("max_weights", [2**24, 400 * 50])
 def test_strangers_are_left_out_of_the_fit(small, max_weights, monkeypatch):
-    monkeypatch.setattr(recognition, "MAX_WEIGHTS", max_weights)
+    monkeypatch.setattr("eigencore.recognition.recognizer.MAX_WEIGHTS", max_weights)
     recognizer = Recognizer(small, ec.fit(small))
     assert recognizer.nbytes < 2.5 * 8 * 400 * (recognizer.rank + 39)
     unknowns = recognizer.unknowns(m=25)
