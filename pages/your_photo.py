@@ -58,7 +58,7 @@ with left:
         "lighting evened out. The real faces took no part in that fit either."
     )
 with right:
-    st.subheader("The nearest faces", anchor=False)
+    st.subheader("The nearest look-alikes", anchor=False)
     known = results.leading_weights(faces)
     close, _ = space.nearest(known, cut.weights[: known.shape[1]], 5)
     gallery("near", [face_tile(faces, i, text.who(faces, i)) for i in close], 5, selected=view.face)

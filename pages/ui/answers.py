@@ -10,10 +10,11 @@ from eigencore.figures.panels import Panel
 from eigencore.images import Array
 from eigencore.io import read_arrays
 from pages.ui import text, uploads
+from pages.ui.cores import turn_to_fit
 from pages.ui.gallery import gallery, image_tiles
 from pages.ui.live import live_view
 from pages.ui.store import pictures
-from pages.ui.view import fitted, turn_to_fit
+from pages.ui.view import fitted
 
 BANNERS = {
     "correct": (st.success, ":material/check_circle:"),

@@ -6,6 +6,8 @@ A deep link runs a page without app.py, so nothing may depend on app.py having r
 from pathlib import Path
 from typing import NamedTuple
 
+# Plotly fails if it meets pandas half imported by another visitor's thread, so finish that first.
+import pandas  # noqa: F401
 import streamlit as st
 
 from pages.ui import choices, datasets, rules, text

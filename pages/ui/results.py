@@ -7,8 +7,9 @@ from eigencore import compression, space
 from eigencore.images import Floats
 from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
 from eigencore.routes import Comparison, compare_routes
+from pages.ui.cores import turn_to_fit
 from pages.ui.store import models, pictures
-from pages.ui.view import fitted, large_fits, turn_to_fit
+from pages.ui.view import fitted
 
 LEADING = 50  # components that come in one pass, and in which neighbours are sought
 
@@ -41,7 +42,7 @@ def scores(faces: ec.Faces, component: int, centred: bool = True) -> Floats:
 
 @models.remember("Running all three routes")
 def routes(faces: ec.Faces) -> Comparison:
-    with large_fits:
+    with turn_to_fit(faces):
         return compare_routes(faces)
 
 

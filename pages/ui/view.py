@@ -1,9 +1,7 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from threading import Semaphore
 from typing import Any
 
 import streamlit as st
@@ -12,13 +10,12 @@ import eigencore as ec
 from eigencore.images import Floats, Shape, shape_within
 from eigencore.io import Reading, interpret
 from pages.ui import choices, rules
+from pages.ui.cores import turn_to_fit
 from pages.ui.datasets import Dataset
 from pages.ui.store import models, pictures
 from pages.ui.text import show_error
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
-LARGE_FIT = 2e10  # n * d * min(n, d): about half a second
-large_fits = Semaphore(1)  # they queue, which bounds memory and leaves a core for everyone else
 
 
 @dataclass(frozen=True)
@@ -124,12 +121,6 @@ def fitted(faces: ec.Faces) -> ec.Model:
     """The one fit of these faces that all pages and visitors share."""
     with turn_to_fit(faces):
         return ec.fit(faces)
-
-
-def turn_to_fit(faces: ec.Faces) -> Semaphore | nullcontext[None]:
-    """Enter this around a fit: large ones wait for each other, and small ones go ahead."""
-    n, d = len(faces), faces.images[0].size
-    return large_fits if n * d * min(n, d) > LARGE_FIT else nullcontext()
 
 
 @models.remember()

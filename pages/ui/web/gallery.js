@@ -8,9 +8,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   data.tiles.forEach(({ source, caption, hint, value }, i) => {
     const tile = grid.children[i] ?? grid.appendChild(document.createElement("button"));
     if (!tile.firstChild) tile.append(new Image(), document.createElement("span"));
-    Object.assign(tile.firstChild, { src: source, alt: hint });
+    Object.assign(tile.firstChild, { src: source, alt: "" });
     tile.lastChild.textContent = caption;
-    tile.title = hint;
+    tile.title = tile.ariaLabel = hint;
     tile.disabled = value === null;
     tile.ariaPressed = value === null ? null : value === data.selected;
     tile.onclick = () => setTriggerValue("picked", value);
