@@ -82,7 +82,7 @@ def is_missing(cell: str) -> bool:
 
 
 def _lines(text: str) -> list[str]:
-    """`splitlines` takes five times as long."""
+    """Unlike `splitlines`, this leaves form feeds and Unicode breaks inside their cells."""
     return [line.rstrip("\r") for line in text.split("\n" if "\n" in text else "\r")]
 
 

@@ -102,7 +102,7 @@ class Gathering(ExitStack):
             yield from self._unpack(_from_path(path))
 
     def _walk(self, root: str, folder: str = "") -> Iterator[File]:
-        """Plain strings, since pathlib would take longer than decoding a small image does."""
+        """Plain strings, since pathlib's overhead shows beside decoding a small image."""
         with decoding(folder or root, "a folder"):
             entries = list(os.scandir(f"{root}/{folder}"))
         for entry in entries:

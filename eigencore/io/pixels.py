@@ -58,7 +58,7 @@ def fitted(image: Array, shape: Shape) -> Array:
     """One image at another shape, cropped about its centre where it would have to stretch."""
     if image.shape == shape:
         return image
-    from PIL import Image  # for one image, far quicker than `shrink`, and safe among threads
+    from PIL import Image  # `shrink` would start BLAS threads inside the decoding threads
 
     scale = min(image.shape[0] / shape[0], image.shape[1] / shape[1])
     height, width = (max(1, round(side * scale)) for side in shape)

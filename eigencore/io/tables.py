@@ -132,7 +132,8 @@ def _split(lines: list[str], separator: str) -> Any:
     if separator == dialects.WHOLE_LINE or any(_needs_quotes(line, separator) for line in lines):
         return pa.array([dialects.cells(line, separator) for line in lines], pa.list_(pa.string()))
     # Arrow holds cells as their joined text and its offsets, which NumPy finds faster than it does.
-    mark, rows = separator.encode(), [line.replace('"', "").encode() for line in lines]
+    rows = [(line.replace('"', "") if '"' in line else line).encode() for line in lines]
+    mark = separator.encode()
     text = mark.join([*rows, b""])
     ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark))
     offsets = np.zeros(len(ends) + 1, np.int32)
