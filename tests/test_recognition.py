@@ -63,7 +63,7 @@ def awkward_faces():
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_the_curve_is_the_count_at_each_m(prepared, method, settings, monkeypatch):
-    monkeypatch.setattr(recognition, "BLOCK_PAIRS", 20_000)  # several blocks
+    monkeypatch.setattr("eigencore.recognition.neighbours.BLOCK_PAIRS", 20_000)  # several blocks
     for recognizer in (prepared, Recognizer(awkward_faces())):
         curve = recognizer.curve(method=method, **settings)
         counts = [recognizer.recognize(method=method, m=m, **settings).correct for m in curve.m]
