@@ -1,0 +1,1 @@
+"""Timings beside their peers. Run them with `make bench`."""

@@ -1,0 +1,156 @@
+"""What a visitor waits for, measured inside a real browser."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from playwright.sync_api import Browser, Page
+
+from benchmarks.common import Row, duration, varied, yale
+from tests.browser import PROJECTION, chromium, new_visitor, serve, settle, upload
+
+# Notes the last input, and the frame that follows the last change to the page or a component.
+STOPWATCH = """
+const watch = (window.watch = { input: 0, change: 0 });
+for (const type of ["pointerup", "keydown", "change"])
+  addEventListener(type, (event) => (watch.input = event.timeStamp), true);
+const observer = new MutationObserver((records) => {
+  const counts = ({ target }) => {
+    const element = target.closest ? target : target.parentElement;
+    return element?.getRootNode().host || element?.closest(".stMain");
+  };
+  if (records.some(counts)) requestAnimationFrame(() => (watch.change = performance.now()));
+});
+const everything = { subtree: true, childList: true, characterData: true, attributes: true };
+observer.observe(document, everything);
+const attach = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  const root = attach.call(this, options);
+  observer.observe(root, everything);
+  return root;
+};
+"""
+# Moves the thumb to another stop on every frame, as fast as the browser will draw.
+DRAG = """async (range) => {
+  const frames = 120, start = await new Promise(requestAnimationFrame);
+  let now;
+  for (let i = 0; i < frames; i++) {
+    range.value = (i % 40) / 40;
+    range.dispatchEvent(new Event("input"));
+    now = await new Promise(requestAnimationFrame);
+  }
+  range.dispatchEvent(new Event("change"));
+  return (1000 * frames) / (now - start);
+}"""
+
+# For each page, its controls by role and name, in an order in which each changes something.
+CONTROLS = {
+    "Data": [("button", "Next page"), ("button", "Face 31")],
+    "Eigenfaces": [("button", "Eigenface 3"), ("radio", "Red–blue"), ("button", "Next page")],
+    "Variance": [("slider", "m"), ("switch", "Log scale"), ("switch", "Singular values too")],
+    "Compare": [("slider", "m"), ("spinbutton", "Face"), ("radio", "Centred"), ("radio", "Viridis")],
+    "Face space": [("spinbutton", "Component on y"), ("switch", "Uncentred"), ("radio", "Faces")],
+    "Face lab": [("slider", "Component 1"), ("button", "Draw a face"), ("radio", "Morph")],
+    "Your photo": [("slider", "m"), ("radio", "Cat")],
+    "Recognition": [("slider", "m"), ("switch", "Whiten"), ("radio", "Unknown people")],
+    "Under the hood": [("radio", "Two formulas"), ("slider", "m"), ("radio", "In Python")],
+    "Check my work": [],
+    "Home": [("slider", "m"), ("radio", "Each above p"), ("radio", "A count")],
+}
+
+
+def run() -> Iterator[Row]:
+    with TemporaryDirectory() as folder, chromium() as browser:
+        medium, large = Path(folder) / "yale.npz", Path(folder) / "large.npz"
+        np.savez(medium, faces=yale().vectors, labels=np.asarray(yale().labels))
+        images = varied(yale(), 2414, (192, 168))
+        np.savez(large, faces=images, labels=np.asarray(yale().labels))
+
+        starts = [_first_faces(browser) for _ in range(3)]
+        yield "Started server to first faces", duration(median(starts)), "2.5 s"
+        uploads = [_upload_to_faces(browser, medium) for _ in range(3)]
+        yield "End of the Yale B upload to its faces", duration(median(uploads)), "1 s"
+        yield from _tour(browser, "Built-in", 0.2)
+        yield from _tour(browser, "Yale B", 0.2, medium)
+        yield from _tour(browser, "2414 x 32256", 0.4, large)
+
+
+def _first_faces(browser: Browser) -> float:
+    page = new_visitor(browser)
+    with serve() as server:
+        start = time.perf_counter()
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_selector(PROJECTION)
+        taken = time.perf_counter() - start
+    page.context.close()
+    return taken
+
+
+def _upload_to_faces(browser: Browser, path: Path) -> float:
+    page = new_visitor(browser)
+    with serve() as server:
+        page.goto(f"{server.url}/data")
+        settle(page)
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            upload(page, path)
+        start = time.perf_counter()
+        page.wait_for_function(
+            """() => document.body.innerText.includes("2,414 faces, ") ||
+               document.body.innerText.includes("2,414 faces\\n")"""
+        )
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+        taken = time.perf_counter() - start
+    page.context.close()
+    return taken
+
+
+def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[Row]:
+    page, sizes = new_visitor(browser), [0]
+    page.add_init_script(STOPWATCH)
+    page.set_default_timeout(60_000)
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda data: sizes.append(len(data))))
+    with serve(*paths) as server:
+        page.goto(server.url)
+        settle(page)
+        links = {to: page.get_by_test_id("stSidebar").get_by_role("link", name=to) for to in CONTROLS}
+        first = {to: _timed(page, link.click) for to, link in links.items()}
+        switches, controls = {}, {}
+        for to, link in links.items():
+            switches[to] = _timed(page, link.click)
+            if to == "Compare":
+                rate = page.get_by_role("slider").evaluate(DRAG)
+                settle(page)
+            for role, label in CONTROLS[to]:
+                controls[f"{to}: {label}"] = _timed(page, partial(_use, page, role, label))
+    page.context.close()
+    yield f"{name}: drag", f"{rate:.0f} frames/s, {max(sizes) / 1e6:.1f} MB", "60, a few MB"
+    yield f"{name}: {len(controls)} controls", _spread(controls, target), duration(target)
+    yield f"{name}: page switch", _spread(switches, 0.5), "500 ms"
+    yield f"{name}: a page's first visit", _spread(first, 0.5), "500 ms"
+
+
+def _use(page: Page, role: str, label: str) -> None:
+    control = page.get_by_role(role, name=label, exact=label != "Face 31").first  # type: ignore[arg-type]
+    if role in ("slider", "spinbutton"):
+        control.press("ArrowUp")
+    elif role == "switch":
+        control.press("Space")
+    else:
+        control.click()
+
+
+def _timed(page: Page, act: Callable[[], object]) -> float:
+    act()
+    settle(page)
+    page.wait_for_function("performance.now() - watch.change > 600")
+    return page.evaluate("watch.change - watch.input") / 1000
+
+
+def _spread(times: dict[str, float], target: float) -> str:
+    slowest = sorted(times, key=times.__getitem__, reverse=True)
+    over = [f"{what} {duration(times[what])}" for what in slowest if times[what] > target]
+    return f"median {duration(median(times.values()))}; over the target: {', '.join(over) or 'none'}"
