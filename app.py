@@ -17,7 +17,7 @@ faces, model = view.faces, view.model
 
 stage, side = st.columns([5, 2], gap="medium")
 with stage:
-    live_projection(view, *chosen_face(view), style="tall")
+    live_projection(view, chosen_face(view), style="tall")
     with st.container(horizontal=True, vertical_alignment="center"):
         rule_buttons()
 with side:

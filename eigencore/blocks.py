@@ -42,13 +42,11 @@ class DataMatrix:
     def product(self, axis: int) -> Floats:
         """Of the centred X: XᵀX, summed over faces (axis 0), or XXᵀ, over pixels (axis 1)."""
         n, d = self.shape
-        # Any shift near the mean prevents cancellation, and a rough one saves a pass over X.
         try:
             shift = np.full(d, 128.0)
             product, sums = self._accumulate(self._bytes_less_128(axis), axis, np.float32)
         except _NotBytes:
-            shift = self._faces(slice(None, None, max(1, n // 64))).mean(axis=0, dtype=float)
-            blocks = (block for _, block in self._less(shift, axis, BLOCK))
+            shift, blocks = self._roughly_centred(axis)
             product, sums = self._accumulate(blocks, axis, np.float64)
 
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
@@ -82,6 +80,15 @@ class DataMatrix:
             if (pixels := as_bytes(block)) is None:
                 raise _NotBytes
             yield (pixels ^ np.uint8(128)).view(np.int8).astype(np.float32)
+
+    def _roughly_centred(self, axis: int) -> tuple[Floats, Iterator[Array]]:
+        """A shift near enough to the mean to prevent cancellation, and the blocks less it."""
+        sample = self._faces(slice(None, None, max(1, self.shape[0] // 64))).astype(float)
+        shift = sample.mean(axis=0)
+        if axis == 0 and shift @ shift < 32 * sample.var(axis=0).sum():
+            # Zero is near enough, at a cost of five bits, and then nothing needs copying.
+            return shift * 0, (np.asarray(block, float) for _, block in self._blocks(axis, BLOCK))
+        return shift, (block for _, block in self._less(shift, axis, BLOCK))
 
     def _less(self, face: Floats, axis: int, size: int) -> Iterator[tuple[slice, Floats]]:
         """Blocks less one face. They share a buffer, so use each before asking for the next."""

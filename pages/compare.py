@@ -17,7 +17,7 @@ view = open_page(
     "Compare", "Lighting and pose come first. Identity arrives later, and fine detail last."
 )
 faces, model, m = view.faces, view.model, view.m
-image, weights, scene = chosen_face(view)
+subject = chosen_face(view)
 
 face_picker(view)
 stage = st.container()
@@ -28,18 +28,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
     scales: dict[Colours, str] = {"grey": "Grey", "viridis": "Viridis"}
     colours = choices.segments("Colours", "colours", scales)
     with stage:
-        panels = live_projection(
-            view, image, weights, scene, residual=True, centred=centred, colours=colours
-        )
+        panels = live_projection(view, subject, residual=True, centred=centred, colours=colours)
     zoom_button(panels)
 
 st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
-growth_strip(view, weights, colours)
+growth_strip(view, subject, colours)
 
 left, right = st.columns(2, gap="large")
 with left:
     st.subheader("Error against m", anchor=False)
-    curves = {"This face": compression.face_errors(model, image, weights)}
+    curves = {"This face": subject.errors}
     plot(variance.errors(curves | results.error_curves(faces), m), "Error against m")
     st.caption(
         "Training faces come back exactly in the end. Held-out faces never do."
@@ -48,7 +46,7 @@ with left:
     )
 with right:
     st.subheader("Weights", anchor=False)
-    plot(variance.weights(weights, m), "Weights")
+    plot(variance.weights(subject.weights, m), "Weights")
     st.caption(f"These {m} numbers are all that the projection knows of this face.")
     download(
         f"Every face's first {m} weights (CSV)",

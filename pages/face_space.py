@@ -44,15 +44,10 @@ titles = [f"{kind} {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
 others = np.setdiff1d(np.arange(len(faces)), coloured)
 
 
-def choose_point() -> None:
-    for point in st.session_state["chart-Face space"].selection.points[:1]:
-        choices.choose(face=point.get("customdata"))
-
-
 chart, side = st.columns([5, 2], gap="medium")
 with chart:
     figure = scatter(points, titles, groups, others, view.face, thumbnails)
-    plot(figure, "Face space", on_select=choose_point, selection_mode="points")
+    plot(figure, "Face space", choice="face")
     if faces.labels is None:
         st.caption("These faces have no labels, so they cannot be coloured by person.")
 

@@ -43,14 +43,16 @@ with st.grid(4, min_column_width=130):
         st.metric(f"To keep {share:.0%}", f"m = {model.count_to_reach(share)}", border=True)
 
 st.subheader("Storage", anchor=False)
-stored, raw = sum(compression.stored_numbers(model, m).values()), model.n_faces * model.mean.size
-st.markdown(
-    f"At m = {m} the {model.n_faces:,} training faces take **{stored:,}** numbers, counting the "
-    f"mean and the eigenfaces: **{stored / raw:.1%}** of their {raw:,} pixels. "
-    f"Past m = {compression.break_even(model)} nothing is saved."
+parts, raw = compression.stored_numbers(model, m), model.n_faces * model.mean.size
+stored = sum(parts.values())
+terms = " + ".join(f"{count:,} ({part.lower()})" for part, count in parts.items())
+longest = max(raw, stored)
+st.progress(raw / longest, f"The {model.n_faces:,} training faces as pixels: **{raw:,}** numbers")
+st.progress(stored / longest, f"At m = {m}: {terms} = **{stored:,}**, or **{stored / raw:.1%}**")
+st.caption(
+    f"Past m = {compression.break_even(model)} nothing is saved. This counts numbers, not bytes: "
+    "a pixel may fit in one byte, and a weight needs more."
 )
-plot(variance.storage(model, m), "Storage")
-st.caption("This counts numbers, not bytes: a pixel may fit in one byte, and a weight needs more.")
 download("Eigenvalues (CSV)", "eigenvalues.csv", lambda: export.eigenvalues_csv(model))
 
 with st.expander("The formula"):

@@ -4,7 +4,6 @@ import streamlit as st
 
 import eigencore as ec
 from eigencore import space
-from eigencore.figures.photo import outlined
 from eigencore.figures.recognition import distances
 from pages.ui import choices, photos, results, text
 from pages.ui.frame import open_page
@@ -34,12 +33,12 @@ with side:
         st.caption("No face was found, so this is the centre crop.")
     cut = photo.cut(faces, box, photos.nudge_controls())
     with preview:
-        tile = Tile(outlined(photo.pixels, [cut.placement.outline]), "", "The photo and its frame")
+        tile = Tile(cut.preview, "", "The photo and its frame")
         gallery("photo", [tile], 1, choice=None, style="photo")
 
 verdict = face_space.verdict(cut.distance)
 with stage:
-    live_projection(view, cut.image, cut.weights, cut.scene)
+    live_projection(view, cut.subject)
     with st.container(horizontal=True, vertical_alignment="center"):
         rule_buttons(explain=False)
         st.space("stretch")
@@ -47,7 +46,7 @@ with stage:
         st.markdown(f"Face space calls this **:{colour}[{verdict}]**", width="content")
 
 st.subheader("As m grows", anchor=False)
-growth_strip(view, cut.weights)
+growth_strip(view, cut.subject)
 
 left, right = st.columns(2, gap="large")
 with left:
@@ -60,6 +59,6 @@ with left:
 with right:
     st.subheader("The nearest look-alikes", anchor=False)
     known = results.leading_weights(faces)
-    close, _ = space.nearest(known, cut.weights[: known.shape[1]], 5)
+    close, _ = space.nearest(known, cut.subject.weights[: known.shape[1]], 5)
     gallery("near", [face_tile(faces, i, text.who(faces, i)) for i in close], 5, selected=view.face)
     st.caption(f"By their first {known.shape[1]} weights, which follow lighting and pose most.")

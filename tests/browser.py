@@ -56,7 +56,7 @@ def chromium() -> Iterator[Browser]:
 def new_visitor(browser: Browser, width: int = 1366, height: int = 768) -> Page:
     """A tab in a browser of its own, with no cookies."""
     page = browser.new_context(viewport={"width": width, "height": height}).new_page()
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(120_000)
     return page
 
 

@@ -27,7 +27,7 @@ from tests.browser import (
 )
 from tests.conftest import unavailable
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 import eigencore as ec
 from pages.ui.frame import PAGES
 from pages.ui.live import SCENE_BYTES
-from pages.ui.m_control import projection_scene
+from pages.ui.m_control import prepare
 from tests.conftest import ROOT
 
 VIEWS = [
@@ -194,7 +194,7 @@ def test_homework_is_checked_against_the_faces_as_uploaded(small):
 def test_the_drag_sends_a_few_megabytes_whatever_the_size():
     images = np.random.default_rng(0).integers(0, 256, (300, 200, 180), np.uint8)
     faces = ec.Faces.of(images)
-    scene = projection_scene(faces, images[0], ec.fit(faces).project(images[0]), "m")
+    scene = prepare(faces, images[0], ec.fit(faces).project(images[0]), "m").scene
     (slider,) = json.loads(scene.partition(b"\n")[0])["sliders"]
     assert len(scene) < 1.1 * SCENE_BYTES
     assert [stop["value"] for stop in slider["stops"][:30]] == list(range(30))

@@ -55,7 +55,7 @@ def test_hard_data_stays_exact(name, route, small):
 
 
 @pytest.mark.parametrize("route", ROUTES)
-@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("offset", [0, 12, 1e9])
 @pytest.mark.parametrize("shape", [(40, 300), (300, 40)])
 def test_noise_is_not_an_eigenface(shape, offset, route):
     rng = np.random.default_rng(1)

@@ -5,8 +5,9 @@ from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
-from eigencore.figures.style import BLUE, FAINT, ORANGE, Spec, chart, line, mark
+from eigencore.figures.style import BLUE, ORANGE, Spec, chart, line, mark
 from eigencore.images import Floats
 from eigencore.recognition import Confusion, Curve, Unknowns
 
@@ -40,14 +41,14 @@ def confusion(matrix: Confusion) -> go.Figure:
             "y": names,
             "z": np.where(cells & (matrix.counts > 0), matrix.counts, np.nan),
             "zmin": 0,
-            "colorscale": [[0, FAINT], [1, colour]],
+            "colorscale": [[0, f"rgba{(*hex_to_rgb(colour), 0.35)}"], [1, colour]],
             "showscale": False,
             "hoverongaps": False,
             "hovertemplate": "%{y} taken for %{x}: %{z}<extra></extra>",
         }
         for cells, colour in [(is_right, BLUE), (~is_right, ORANGE)]
     ]
-    square = {"type": "category", "constrain": "domain", "showgrid": True}
+    square = {"type": "category", "constrain": "domain", "showgrid": True, "automargin": True}
     y = square | {"autorange": "reversed", "scaleanchor": "x"}
     return chart(traces, "Taken for", "Really", x=square, y=y, height=560)
 

@@ -6,10 +6,10 @@ from html import escape
 import numpy as np
 import plotly.graph_objects as go
 
-from eigencore.figures.style import BLUE, FAINT, GREY, PEOPLE, Spec, chart
+from eigencore.figures.style import BLUE, GREY, PEOPLE, Spec, chart
 from eigencore.images import Array, Floats
 
-MOST_SVG_POINTS = 3000  # WebGL is slow to start, and pays only above this
+MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
 
 
 def scatter(
@@ -26,7 +26,7 @@ def scatter(
     """
     solid = points.shape[1] == 3
     kind = "scatter3d" if solid else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
-    scale = (0.5 if solid else 1) * (0.6 if len(points) > MOST_SVG_POINTS else 1)
+    scale = 0.5 if solid or len(points) > 5000 else 0.8 if len(points) > 1000 else 1
 
     def dots(name: str, faces: Array, size: float, marker: Spec) -> Spec:
         return dict(zip("xyz", points[faces].T.astype(np.float32), strict=False)) | {
@@ -39,17 +39,21 @@ def scatter(
             "hovertemplate": "face %{customdata}<extra>%{fullData.name}</extra>",
         }
 
-    rest = ("Others", FAINT) if groups else ("Faces", BLUE)
-    traces = [dots(rest[0], others, 6, {"color": rest[1]})] if len(others) else []
+    rest = ("Others", GREY) if groups else ("Faces", BLUE)
+    traces = [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0.45})] if len(others) else []
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
 
     figure = chart(traces, *titles[:2], height=540, showlegend=len(groups) <= len(PEOPLE))
+    figure.layout.uirevision = "".join(titles)
     if solid:
         axes = zip(("xaxis", "yaxis", "zaxis"), titles, strict=True)
-        figure.layout.scene = {axis: {"title": {"text": title}} for axis, title in axes}
+        scene = {axis: {"title": {"text": title}, "nticks": 4} for axis, title in axes}
+        camera = {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}, "center": {"z": -0.15}}
+        figure.layout.scene = scene | {"aspectmode": "cube", "camera": camera}
+        figure.update_layout(margin={"l": 0, "r": 0, "b": 0}, font_size=12)
     elif thumbnails:
         width, height = np.ptp(points, axis=0) / 9.5
         centred = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}

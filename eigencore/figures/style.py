@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from eigencore.images import Array
 
 BLUE, ORANGE, GREEN, GREY = "#4c78dd", "#e8833a", "#2fa584", "#8b93a1"
-FAINT = "rgba(139, 147, 161, 0.35)"
 PEOPLE = [BLUE, ORANGE, GREEN, "#d65db1", "#c9a514", "#8e6bd8", "#e05252", "#33b5d1", "#9c755f"]
 
 Spec = dict[str, Any]
@@ -25,13 +24,13 @@ def chart(
     **layout: Any,
 ) -> go.Figure:
     """A figure with titled axes and the legend above it."""
-    text = {"tickfont": {"size": 14}, "automargin": True}
     defaults = {
         "height": 360,
-        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}},
-        "xaxis": text | {"title": {"text": x_title}} | (x or {}),
-        "yaxis": text | {"title": {"text": y_title}} | (y or {}),
+        "margin": {"l": 72, "r": 12, "t": 36, "b": 48},
+        "uirevision": f"{x_title}{y_title}{(y or {}).get('type')}",  # the zoom outlasts updates
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": x_title}} | (x or {}),
+        "yaxis": {"title": {"text": y_title}} | (y or {}),
         "shapes": list(marks),
     }
     return go.Figure({"data": list(traces), "layout": defaults | layout})

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from eigencore.compression import stored_numbers
-from eigencore.figures.style import BLUE, FAINT, GREEN, GREY, ORANGE, chart, line, mark
+from eigencore.figures.style import BLUE, GREEN, GREY, ORANGE, Spec, chart, line, mark
 from eigencore.images import Floats
 from eigencore.pca import Model
 
@@ -27,7 +26,8 @@ def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = 
         marks.append(mark("y", threshold, f"p = {threshold:g}"))
     scale = {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
     y = scale | {"tickformat": "~p"}
-    return chart(traces, "Component", "Share of the variance", y=y, marks=marks, showlegend=True)
+    title, x = _opening(model, "Component", model.rank if log else m)
+    return chart(traces, title, "Share of the variance", x=x, y=y, marks=marks, showlegend=True)
 
 
 def cumulative(
@@ -49,21 +49,9 @@ def cumulative(
     if threshold:
         marks.append(mark("y", threshold, f"p = {threshold:g}"))
     y = {"tickformat": ".0%", "range": [0, 1.06]}
-    return chart(traces, "Components, m", "Share of the total", y=y, marks=marks, showlegend=True)
-
-
-def storage(model: Model, m: int) -> go.Figure:
-    """The numbers stored at m, by part, against the raw pixels."""
-    raw = ("Pixels", "Raw", model.n_faces * model.mean.size)
-    parts = [(name, f"m = {m}", count) for name, count in stored_numbers(model, m).items()]
-    bars = [
-        {"type": "bar", "orientation": "h", "name": name, "y": [row], "x": [count]}
-        | {"marker": {"color": colour}, "hovertemplate": "%{x:,} numbers"}
-        for (name, row, count), colour in zip(
-            [*parts, raw], [GREEN, BLUE, ORANGE, FAINT], strict=True
-        )
-    ]
-    return chart(bars, "Numbers stored", "", barmode="stack", height=190)
+    needed = model.rank if singular_values else max(m, model.count_to_reach(0.95))
+    title, x = _opening(model, "Components, m", needed)
+    return chart(traces, title, "Share of the total", x=x, y=y, marks=marks, showlegend=True)
 
 
 def errors(curves: Mapping[str, Floats], m: int) -> go.Figure:
@@ -79,17 +67,21 @@ def errors(curves: Mapping[str, Floats], m: int) -> go.Figure:
 def weights(values: Floats, m: int) -> go.Figure:
     """One face's weights: the m in use, and a few of those left out."""
     shown = values[: max(20, m + m // 4)]
-    # Stems drawn as one broken line, since a thousand separate bars are slow to paint.
-    x = np.arange(1, len(shown) + 1).repeat(3)
-    y = np.outer(shown, [0, 1, np.nan]).ravel()
-    width = float(np.clip(300 / len(shown), 1, 10))
-    traces = [
-        line(name, x[part], y[part], colour, "component %{x}<br>weight %{customdata:.6~g}")
-        | {"mode": "lines", "line": {"color": colour, "width": width}}
-        | {"customdata": shown.repeat(3)[part]}
-        for name, part, colour in [
-            ("Used", slice(0, 3 * m), BLUE),
-            ("Left out", slice(3 * m, None), GREY),
-        ]
-    ]
-    return chart(traces, "Component", "Weight", showlegend=True)
+    components, traces = np.arange(1, len(shown) + 1), []
+    for name, part, colour in [("Used", slice(0, m), BLUE), ("Left out", slice(m, None), GREY)]:
+        trace: Spec = {"name": name, "x": components[part], "y": shown[part]}
+        if len(shown) <= 100:
+            trace |= {"type": "bar", "marker": {"color": colour}}
+        else:  # one stepped area, since so many separate bars are slow to draw
+            steps = {"shape": "hvh", "color": colour, "width": 1}
+            trace |= {"mode": "lines", "line": steps, "fill": "tozeroy", "fillcolor": colour}
+        traces.append(trace | {"hovertemplate": "component %{x}<br>weight %{y:.6~g}"})
+    return chart(traces, "Component", "Weight", barmode="overlay", showlegend=True)
+
+
+def _opening(model: Model, title: str, needed: int) -> tuple[str, Spec]:
+    """An x axis that leaves off the long tail, which would squeeze the rest into a corner."""
+    end = next((end for end in (50, 100, 200, 500, 1000) if end >= 1.3 * needed), model.rank)
+    if end >= model.rank:
+        return title, {}
+    return f"{title} (first {end} of {model.rank})", {"range": [0, end]}

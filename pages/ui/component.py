@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 
-def mount(name: str, **arguments: Any) -> None:
+def mount(name: str, *, isolated: bool = True, **arguments: Any) -> None:
     # Registering is per server and repeating it is free, so tests may start many servers.
-    st.components.v2.component(name, **_sources(name))(**arguments)
+    st.components.v2.component(name, isolate_styles=isolated, **_sources(name))(**arguments)
 
 
 @cache

@@ -147,14 +147,14 @@ def _sculpture(faces: ec.Faces, start: str, number: int) -> tuple[Floats, Floats
         )
         for k in range(count)
     ]
-    scene = make_scene(sliders, np.concatenate([[rest], model.eigenfaces[:count]]))
+    scene = make_scene(sliders, [rest, *model.eigenfaces[:count]])
     return weights[:count] / model.sigmas[:count], rest, scene
 
 
 @pictures.remember()
 def _morph_scene(faces: ec.Faces, start: int, end: int) -> bytes:
     stops = [Stop(t, t, _blend_text(t), [(0, 1 - t), (1, t)]) for t in np.arange(101) / 100]
-    return make_scene([Slider("blend", "Blend", stops, play=True)], faces.images[[start, end]])
+    return make_scene([Slider("blend", "Blend", stops, play=True)], [*faces.images[[start, end]]])
 
 
 def _sigma_text(component: int, sigmas: float) -> str:

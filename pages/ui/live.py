@@ -18,8 +18,9 @@ from eigencore.figures.pixels import levels, own_limits, palette
 from eigencore.images import Array, shape_within, shrink
 from pages.ui import choices
 from pages.ui.component import mount
+from pages.ui.output import plot
 
-SCENE_BYTES = 3_000_000
+SCENE_BYTES = 3_100_000
 DRAG_PIXELS = 40_000  # more would not repaint sixty times a second
 
 Terms = Sequence[tuple[int, float]]  # (layer, weight)
@@ -52,16 +53,16 @@ class Motion:
     terms: Terms = ()
 
 
-def make_scene(sliders: Sequence[Slider], layers: Array | None = None) -> bytes:
-    """Pack sliders and (k, h, w) layers, with fewer pixels if they would be too large to send."""
-    header: dict[str, Any] = {"sliders": sliders}
-    if layers is None:
-        return _pack(header, b"")
-    pixels = min(DRAG_PIXELS, SCENE_BYTES // len(layers))
-    layers = shrink(layers, shape_within(layers.shape[1:], pixels))
+def make_scene(sliders: Sequence[Slider], layers: Sequence[Array] = ()) -> bytes:
+    """Pack sliders and (h, w) layers, with fewer pixels if they would be too large to send."""
+    if not layers:
+        return _pack({"sliders": sliders}, b"")
+    shape = shape_within(layers[0].shape, min(DRAG_PIXELS, SCENE_BYTES // len(layers)))
+    if shape != layers[0].shape:
+        layers = list(shrink(np.stack(layers), shape))
     limits = [own_limits(layer) for layer in layers]
     body = b"".join(levels(*pair).tobytes() for pair in zip(layers, limits, strict=True))
-    return _pack(header | {"shape": layers.shape[1:], "limits": limits}, body)
+    return _pack({"sliders": sliders, "shape": shape, "limits": limits}, body)
 
 
 def live_view(
@@ -118,8 +119,7 @@ def zoom_button(panels: Sequence[Panel]) -> None:
 
 @st.dialog("Drag to zoom; the camera saves a PNG", width="large")
 def _zoomed(panels: Sequence[Panel]) -> None:
-    config = {"displayModeBar": True, "toImageButtonOptions": {"filename": "faces", "scale": 2}}
-    st.plotly_chart(side_by_side(panels), config=config)
+    plot(side_by_side(panels), "Faces")
 
 
 def _pack(header: Mapping[str, object], body: bytes) -> bytes:

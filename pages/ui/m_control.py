@@ -1,6 +1,7 @@
 """The one m control, alone or driving a face's projection."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
@@ -16,7 +17,19 @@ from pages.ui.live import SCENE_BYTES, Motion, Slider, Stop, live_view, make_sce
 from pages.ui.store import pictures
 from pages.ui.view import View, fitted, weights_of
 
-FEWEST_STOPS = 90  # large faces give up stops down to about this many, and then pixels
+FEWEST_STOPS = 80  # large faces give up stops down to about this many, and then pixels
+STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An image, and all about its projection that does not depend on m."""
+
+    image: Array
+    weights: Floats
+    errors: Floats  # the RMSE at each m
+    stages: dict[int, Floats]  # the projection at a few m
+    scene: bytes
 
 
 def m_control(view: View) -> None:
@@ -35,9 +48,7 @@ def rule_buttons(*, explain: bool = True) -> None:
 
 def live_projection(
     view: View,
-    image: Array,
-    weights: Floats,
-    scene: bytes,
+    subject: Subject,
     *,
     residual: bool = False,
     centred: bool = False,
@@ -46,7 +57,7 @@ def live_projection(
 ) -> list[Panel]:
     """An image beside its projection, which follows the control. Returns the panels."""
     model, m, rule = view.model, view.m, rules.current()
-    projection = model.combine(weights[:m])
+    image, projection = subject.image, model.combine(subject.weights[:m])
     offset, limits = (model.mean, None) if centred else (0, view.faces.value_range)
     # The scene's layers are the image, the mean, and then the projection at each stop.
     panels = [
@@ -58,42 +69,46 @@ def live_projection(
         reach = float(np.abs(image - model.mean).max()) or 1
         panel = Panel("Residual", image - projection, (-reach, reach), "red-blue")
         panels.append((panel, Motion(-1, [(0, 1)])))
-    text = _readout(model, m, compression.face_errors(model, image, weights), view.faces)
-    live_view("projection", panels, scene, {rule.name: (rule.value(model), text)}, style=style)
+    text = _readout(model, m, subject.errors, view.faces)
+    values = {rule.name: (rule.value(model), text)}
+    live_view("projection", panels, subject.scene, values, style=style)
     return [panel for panel, _ in panels]
 
 
-def chosen_face(view: View) -> tuple[Array, Floats, bytes]:
-    """The image, weights and scene that `live_projection` needs for the chosen face."""
-    faces, face = view.faces, view.face
-    return faces.images[face], weights_of(faces, face), _scene_of(faces, face, rules.current().name)
+def chosen_face(view: View) -> Subject:
+    """The chosen face, ready for `live_projection`."""
+    return _subject_of(view.faces, view.face, rules.current().name)
 
 
-def growth_strip(view: View, weights: Floats, colours: Colours = "grey") -> None:
-    """The face with these weights at a row of growing m."""
-    rank = view.model.rank
-    counts = sorted({min(m, rank) for m in (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)})
-    stages = compression.build_up(view.model, weights, counts)
-    tiles = image_tiles(stages, (f"m = {m}" for m in counts), view.faces.value_range, colours)
-    gallery("growth", tiles, 10, choice=None)
+def growth_strip(view: View, subject: Subject, colours: Colours = "grey") -> None:
+    """The face at a row of growing m."""
+    captions = (f"m = {m}" for m in subject.stages)
+    tiles = image_tiles(subject.stages.values(), captions, view.faces.value_range, colours)
+    gallery("growth", tiles, len(STRIP), choice=None)
 
 
-def projection_scene(faces: ec.Faces, image: Array, weights: Floats, rule_name: str) -> bytes:
-    """The image's projection at every stop of this rule's slider."""
+def prepare(faces: ec.Faces, image: Array, weights: Floats, rule_name: str) -> Subject:
+    """Project the image at every stop of this rule's slider."""
     model, rule = fitted(faces), rules.RULES[rule_name]
-    values = rule.stops or _counts(model.rank, max(FEWEST_STOPS, SCENE_BYTES // image.size - 2))
-    counts = sorted({rule.count(model, value) for value in values})
+    room = SCENE_BYTES // image.size - len(STRIP) - 2
+    values = rule.stops or _counts(model.rank, max(FEWEST_STOPS, room))
+    strip = sorted({min(m, model.rank) for m in STRIP})
+    counts = sorted({*strip, *(rule.count(model, value) for value in values)})
     errors = compression.face_errors(model, image, weights)
     stops = {
         m: (_readout(model, m, errors, faces), [(layer, 1.0)]) for layer, m in enumerate(counts, 2)
     }
-    layers = np.concatenate([[image, model.mean], compression.build_up(model, weights, counts)])
-    return make_scene([_slider(model, rule, values, stops, play=True)], layers)
+    frames = compression.build_up(model, weights, counts)
+    slider = _slider(model, rule, values, stops, play=True)
+    stages = {m: frames[counts.index(m)].copy() for m in strip}
+    return Subject(
+        image, weights, errors, stages, make_scene([slider], [image, model.mean, *frames])
+    )
 
 
 @pictures.remember()
-def _scene_of(faces: ec.Faces, face: int, rule_name: str) -> bytes:
-    return projection_scene(faces, faces.images[face], weights_of(faces, face), rule_name)
+def _subject_of(faces: ec.Faces, face: int, rule_name: str) -> Subject:
+    return prepare(faces, faces.images[face], weights_of(faces, face), rule_name)
 
 
 @pictures.remember()

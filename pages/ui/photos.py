@@ -8,11 +8,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 import eigencore as ec
-from eigencore.images import Array, Floats
+from eigencore.figures.photo import outlined
+from eigencore.images import Array
 from eigencore.io import open_grey
-from eigencore.photo import LONGEST, FaceSpace, Placement, Window, find_faces
+from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
 from pages.ui import choices, rules, text, uploads
-from pages.ui.m_control import projection_scene
+from pages.ui.m_control import Subject, prepare
 from pages.ui.store import pictures
 from pages.ui.view import fitted
 
@@ -26,11 +27,9 @@ NUDGES = ("nudge_right", "nudge_down", "nudge_zoom", "nudge_tilt")
 class Cut:
     """A photo's face, as the dataset would have it."""
 
-    placement: Placement
-    image: Floats
+    preview: str  # the photo with the frame on it, as an image URI
     distance: float
-    weights: Floats
-    scene: bytes
+    subject: Subject
 
 
 @dataclass
@@ -47,11 +46,9 @@ class Photo:
                 *nudge
             )
             image = space.cut(self.pixels, placed)
-            weights = fitted(faces).project(image)
-            scene = projection_scene(faces, image, weights, rule)
-            self.last = {
-                key: Cut(placed, image, space.distance(self.pixels, placed), weights, scene)
-            }
+            subject = prepare(faces, image, fitted(faces).project(image), rule)
+            preview = outlined(self.pixels, [placed.outline])
+            self.last = {key: Cut(preview, space.distance(self.pixels, placed), subject)}
         return self.last[key]
 
 
@@ -67,7 +64,7 @@ def choose_photo() -> Photo | None:
     source = choices.segments("Photo", "photo", sources, lambda new: _start_over(photo=new))
     if source in EXAMPLES:
         if "photo" not in held:
-            held["photo"] = _open(files("skimage.data") / EXAMPLES[source])
+            held["photo"] = Photo(*_example(source))
         return held["photo"]
 
     url = urlsplit(st.context.url or "http://localhost")
@@ -90,7 +87,7 @@ def choose_photo() -> Photo | None:
         taken = uploads.camera("A photo", "photo")
     if taken:
         try:
-            photo = _open(taken[0])
+            photo = Photo(*_open(taken[0]))
         except ec.DataError as error:
             held["refusal"] = str(error)
         else:
@@ -112,9 +109,14 @@ def nudge_controls() -> tuple[float, ...]:
     return right / 100, down / 100, 1 + zoom / 100, tilt
 
 
-def _open(file: Any) -> Photo:
+@pictures.remember()
+def _example(name: str) -> tuple[Array, list[Window]]:
+    return _open(files("skimage.data") / EXAMPLES[name])
+
+
+def _open(file: Any) -> tuple[Array, list[Window]]:
     pixels = open_grey(file, longest=LONGEST)
-    return Photo(pixels, find_faces(pixels))
+    return pixels, find_faces(pixels)
 
 
 def _start_over(**changes: object) -> None:

@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2250")) * 2**20
+BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2800")) * 2**20
 
 
 class Store:
@@ -65,6 +65,6 @@ def weigh(item: object) -> int:
 
 
 # Three stores, so that pictures never push out a model, nor models somebody's upload.
-uploads = Store(BUDGET * 4 // 9, most_items=200)
-models = Store(BUDGET * 4 // 9, most_items=100)
-pictures = Store(BUDGET // 9, most_items=5000)
+uploads = Store(BUDGET * 5 // 14, most_items=200)
+models = Store(BUDGET * 8 // 14, most_items=100)
+pictures = Store(BUDGET // 14, most_items=5000)

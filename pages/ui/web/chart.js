@@ -1,0 +1,58 @@
+// Shows a Plotly figure from output.py, in the page's theme.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const [about, figure] = JSON.parse(new TextDecoder().decode(data));
+  let chart = parentElement.querySelector(".chart");
+  if (!chart) {
+    chart = parentElement.appendChild(document.createElement("div"));
+    Object.assign(chart, { className: "chart", role: "figure", ariaLabel: about.name });
+    chart.watcher = new ResizeObserver(() => chart.layout && fit(chart));
+    chart.watcher.observe(chart);
+  }
+  globalThis.eigencorePlotly ??= new Promise((onload) =>
+    document.head.append(Object.assign(document.createElement("script"), { src: about.script, onload })),
+  );
+  globalThis.eigencorePlotly.then(() => {
+    if (!chart.isConnected) return;
+    chart.style.height = `${figure.layout.height}px`;
+    const layout = { ...figure.layout, width: chart.clientWidth, template: theme(chart) };
+    const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : chart.requestFullscreen());
+    Plotly.react(chart, figure.data, { ...layout, height: chart.clientHeight }, {
+      displaylogo: false,
+      modeBarButtons: (chart.buttons ??= [
+        ["toImage", "resetViews"],
+        [{ name: "Full screen", icon: Plotly.Icons.autoscale, click: enlarge }],
+      ]),
+      toImageButtonOptions: { filename: about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
+    });
+    chart.removeAllListeners("plotly_click");
+    if (about.clicks) chart.on("plotly_click", ({ points }) => setTriggerValue("clicked", points[0].customdata));
+  });
+  return () => {
+    chart.watcher.disconnect();
+    if (chart.layout) Plotly.purge(chart);
+  };
+}
+
+function fit(chart) {
+  const size = { width: chart.clientWidth, height: chart.clientHeight };
+  if (size.width && (size.width !== chart.layout.width || size.height !== chart.layout.height))
+    Plotly.relayout(chart, size);
+}
+
+function theme(chart) {
+  const style = getComputedStyle(chart);
+  const [color, paper, grid, family] = ["text-color", "background-color", "border-color", "font"].map(
+    (name) => style.getPropertyValue(`--st-${name}`),
+  );
+  const axis = { gridcolor: grid, zerolinecolor: grid };
+  return {
+    layout: {
+      font: { color, family, size: 14 },
+      paper_bgcolor: paper,
+      plot_bgcolor: paper,
+      xaxis: { ...axis, showgrid: false },
+      yaxis: axis,
+      scene: { xaxis: axis, yaxis: axis, zaxis: axis },
+    },
+  };
+}
