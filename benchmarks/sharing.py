@@ -49,10 +49,10 @@ def run() -> Iterator[Row]:
     with serve() as server:
         memory = []
         for seed in range(100):
-            _upload(server.url, _dataset(400, (192, 168), seed))
+            _upload(server.url, _dataset(640, (192, 168), seed))
             memory.append(psutil.Process(server.pid).memory_info().rss / 1e9)
         peaks = ", ".join(f"{max(memory[start : start + 25]):.2f}" for start in range(0, 100, 25))
-        yield "Peak GB in each quarter of 100 uploads of 13 MB", peaks, "level, under 3.5"
+        yield "Peak GB in each quarter of 100 uploads of 21 MB", peaks, "level, under 3.5"
 
 
 def _attend(url: str, files: list[bytes], seat: int) -> tuple[list[float], str]:

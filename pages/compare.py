@@ -5,13 +5,12 @@ import streamlit as st
 from eigencore import compression
 from eigencore.figures import variance
 from eigencore.figures.pixels import Colours
-from eigencore.io import export
-from pages.ui import choices, results, text
+from pages.ui import choices, downloads, results, text
+from pages.ui.chart import plot
 from pages.ui.frame import open_page
 from pages.ui.gallery import face_picker
 from pages.ui.live import zoom_button
 from pages.ui.m_control import chosen_face, growth_strip, live_projection, rule_buttons
-from pages.ui.output import download, plot
 
 view = open_page(
     "Compare", "Lighting and pose come first. Identity arrives later, and fine detail last."
@@ -48,11 +47,7 @@ with right:
     st.subheader("Weights", anchor=False)
     plot(variance.weights(subject.weights, m), "Weights")
     st.caption(f"These {m} numbers are all that the projection knows of this face.")
-    download(
-        f"Every face's first {m} weights (CSV)",
-        "weights.csv",
-        lambda: export.weights_csv(faces, model.project(faces.images, m)),
-    )
+    downloads.weights(faces, m)
 
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu) \qquad \hat x = \mu + U_m w")

@@ -3,11 +3,9 @@
 import streamlit as st
 
 from eigencore.data import CREDIT
-from eigencore.io import export
-from pages.ui import choices, datasets, intake, text
+from pages.ui import choices, datasets, downloads, intake, text
 from pages.ui.frame import draw_frame, open_dataset
 from pages.ui.gallery import face_browser, gallery, image_tiles
-from pages.ui.output import download
 from pages.ui.view import HOLDOUTS
 
 view = draw_frame(
@@ -66,7 +64,7 @@ with facts:
     gallery("mean", image_tiles([view.model.mean], ["The mean face"], None), 1, choice=None)
 
 with st.container(horizontal=True):
-    download("These faces, cleaned (.npz)", "faces.npz", lambda: export.dataset_npz(faces))
+    downloads.dataset(faces)
     if view.dataset.id not in datasets.common() and st.button(
         "Forget this upload", type="tertiary"
     ):

@@ -5,13 +5,11 @@ import streamlit as st
 
 from eigencore import lab
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import Colours, around_zero, sheet
-from eigencore.io import export
-from pages.ui import choices, results
+from eigencore.figures.pixels import Colours, around_zero
+from pages.ui import choices, downloads, results
 from pages.ui.frame import open_page
 from pages.ui.gallery import eigenface_tile, face_tile, gallery, image_tiles
 from pages.ui.live import live_view, zoom_button
-from pages.ui.output import download
 
 PER_PAGE = 21  # the mean takes the first place
 
@@ -65,10 +63,5 @@ st.caption(
 )
 
 with st.container(horizontal=True):
-    count = min(model.rank, 100)
-    download(
-        f"First {count} eigenfaces (PNG)",
-        "eigenfaces.png",
-        lambda: sheet(model.eigenfaces[:count], colours),
-    )
-    download("The model (.npz)", "model.npz", lambda: export.model_npz(model, faces.layout))
+    downloads.eigenfaces(faces, colours)
+    downloads.model(faces)

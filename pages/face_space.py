@@ -6,9 +6,9 @@ import streamlit as st
 from eigencore import space
 from eigencore.figures.space import scatter
 from pages.ui import choices, results, text
+from pages.ui.chart import plot
 from pages.ui.frame import open_page
 from pages.ui.gallery import face_thumbnail, face_tile, gallery
-from pages.ui.output import plot
 
 view = open_page(
     "Face space", "Each face is a point, and similar faces lie close. Click a point to meet it."

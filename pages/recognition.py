@@ -8,10 +8,10 @@ import streamlit as st
 import eigencore as ec
 from eigencore.figures import recognition as charts
 from pages.ui import choices, results, text
+from pages.ui.chart import plot
 from pages.ui.frame import link, open_page
 from pages.ui.gallery import face_tile, gallery
 from pages.ui.m_control import m_control, rule_buttons
-from pages.ui.output import plot
 
 HOLDOUT = 30
 
@@ -56,7 +56,7 @@ with side:
             delta_arrow="off",
             help=f"On {outcome.m} components, by {outcome.distance} distance.",
         )
-    split = f"a seeded {HOLDOUT}% of each person" if faces is not whole.faces else "as on Data"
+    split = f"a seeded {HOLDOUT}% of each person" if not whole.faces.is_test.any() else "as on Data"
     st.caption(
         f"{faces.is_test.sum():,} faces are held out ({split}), and the fit never sees them. "
         "The settings apply to eigenfaces."

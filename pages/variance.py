@@ -4,11 +4,10 @@ import streamlit as st
 
 from eigencore import compression
 from eigencore.figures import variance
-from eigencore.io import export
-from pages.ui import choices, rules
+from pages.ui import choices, downloads, rules
+from pages.ui.chart import plot
 from pages.ui.frame import open_page
 from pages.ui.m_control import m_control, rule_buttons
-from pages.ui.output import download, plot
 
 view = open_page("Variance", "A few components hold most of it, and a long tail holds the rest.")
 model, m, rule = view.model, view.m, rules.current()
@@ -53,7 +52,7 @@ st.caption(
     f"Past m = {compression.break_even(model)} nothing is saved. This counts numbers, not bytes: "
     "a pixel may fit in one byte, and a weight needs more."
 )
-download("Eigenvalues (CSV)", "eigenvalues.csv", lambda: export.eigenvalues_csv(model))
+downloads.eigenvalues(view.faces)
 
 with st.expander("The formula"):
     st.latex(

@@ -6,10 +6,10 @@ import eigencore as ec
 from eigencore import space
 from eigencore.figures.recognition import distances
 from pages.ui import choices, photos, results, text
+from pages.ui.chart import plot
 from pages.ui.frame import open_page
 from pages.ui.gallery import Tile, face_tile, gallery
 from pages.ui.m_control import growth_strip, live_projection, rule_buttons
-from pages.ui.output import plot
 
 view = open_page(
     "Your photo", "Eigenfaces of other people can rebuild you, up to a point. They fail on a cat."

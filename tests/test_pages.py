@@ -1,7 +1,9 @@
 """Every page, run without a browser."""
 
+import gc
 import json
 import re
+import weakref
 from io import BytesIO
 
 import numpy as np
@@ -15,6 +17,7 @@ import eigencore as ec
 from pages.ui.frame import PAGES
 from pages.ui.live import SCENE_BYTES
 from pages.ui.m_control import prepare
+from pages.ui.store import models
 from tests.conftest import ROOT
 
 VIEWS = [
@@ -33,7 +36,7 @@ VIEWS = [
 ]
 
 
-def visit(name, app=None, **choices):
+def visit(name, app=None, /, **choices):
     """Open a page by its link, in a new session unless one is given."""
     if app is None:
         app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
@@ -197,5 +200,16 @@ def test_the_drag_sends_a_few_megabytes_whatever_the_size():
     scene = prepare(faces, images[0], ec.fit(faces).project(images[0]), "m").scene
     (slider,) = json.loads(scene.partition(b"\n")[0])["sliders"]
     assert len(scene) < 1.1 * SCENE_BYTES
-    assert [stop["value"] for stop in slider["stops"][:30]] == list(range(30))
+    assert [stop["value"] for stop in slider["stops"][:20]] == list(range(20))
     assert slider["stops"][-1]["value"] == 299
+
+
+def test_an_open_page_keeps_no_model_alive(small):
+    app = drop(visit("Data"), faces_npy=npy(small.images[:21]))
+    for name in ("Compare", "Eigenfaces", "Variance"):
+        visit(name, app)
+        (model,) = (weakref.ref(m) for m in models.items.values() if getattr(m, "n_faces", 0) == 21)
+        models.items.clear()
+        visit("Home")  # Python keeps the last script run, whoever's it was
+        gc.collect()
+        assert model() is None

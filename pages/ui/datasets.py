@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 import eigencore as ec
@@ -31,7 +32,9 @@ class Dataset:
 
     @property
     def nbytes(self) -> int:
-        return self.faces.images.nbytes + (self.contents.nbytes if self.contents else 0)
+        images, variables = self.faces.images, self.contents.variables if self.contents else ()
+        others = (v.values for v in variables if not np.may_share_memory(v.values, images))
+        return images.nbytes + sum(values.nbytes for values in others)
 
 
 def from_files(

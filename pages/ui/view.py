@@ -1,7 +1,6 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
@@ -20,17 +19,21 @@ HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
 
 @dataclass(frozen=True)
 class View:
-    """Made afresh on each run, from the choices."""
+    """Reads the choices and looks the results up in the store.
+
+    Nothing here may be a `cached_property`: on Python 3.11 that shares one lock among all
+    instances, so every visitor would wait for one visitor's fit.
+    """
 
     dataset: Dataset
     needs_holdout: int | None = None  # the percentage to hold out if nothing else is
 
-    @cached_property
+    @property
     def corrections(self) -> dict[str, Any]:
         """Where the visitor has overruled how the files were read: keywords of `interpret`."""
         return corrections(self.dataset)
 
-    @cached_property
+    @property
     def reading(self) -> Reading | None:
         """How the files were read; None for the built-in faces."""
         if not self.corrections:
@@ -39,6 +42,7 @@ class View:
             return reread(self.dataset, **self.corrections)
         except ec.DataError as error:  # only an edited link gets here
             show_error(error)
+            choices.choose(**dict.fromkeys(self.corrections))
             return self.dataset.reading
 
     @property
@@ -58,7 +62,7 @@ class View:
         """The percentage of each person's faces held out; None keeps the dataset's own split."""
         return choices.option("holdout", [None, *HOLDOUTS])
 
-    @cached_property
+    @property
     def faces(self) -> ec.Faces:
         """The faces at the working resolution, with the chosen hold-out."""
         shape = choices.option("resolution", self.resolutions)
@@ -69,7 +73,7 @@ class View:
             faces = held_out(faces, self.needs_holdout)
         return faces
 
-    @cached_property
+    @property
     def model(self) -> ec.Model:
         try:
             return fitted(self.faces)

@@ -1,4 +1,4 @@
-// Shows a Plotly figure from output.py, in the page's theme.
+// Shows a Plotly figure from chart.py, in the page's theme.
 export default function ({ data, parentElement, setTriggerValue }) {
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   let chart = parentElement.querySelector(".chart");

@@ -1,7 +1,6 @@
-"""Charts and downloads, the same on every page."""
+"""Plotly figures on a page."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 import plotly
@@ -35,8 +34,3 @@ def plot(figure: go.Figure, name: str, *, choice: str | None = None) -> None:
         isolated=False,  # Plotly puts its styles in the page's head
         on_clicked_change=lambda: choices.choose(**{str(choice): st.session_state[key]["clicked"]}),
     )
-
-
-def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
-    """A button whose file is made only when it is clicked."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
