@@ -43,7 +43,8 @@ DRAG = """async (range) => {
     range.dispatchEvent(new Event("input"));
     now = await new Promise(requestAnimationFrame);
   }
-  range.dispatchEvent(new Event("change"));
+  range.value = 0.4;
+  for (const type of ["input", "change"]) range.dispatchEvent(new Event(type));
   return (1000 * frames) / (now - start);
 }"""
 
@@ -52,7 +53,12 @@ CONTROLS = {
     "Data": [("button", "Next page"), ("button", "Face 31")],
     "Eigenfaces": [("button", "Eigenface 3"), ("radio", "Red–blue"), ("button", "Next page")],
     "Variance": [("slider", "m"), ("switch", "Log scale"), ("switch", "Singular values too")],
-    "Compare": [("slider", "m"), ("spinbutton", "Face"), ("radio", "Centred"), ("radio", "Viridis")],
+    "Compare": [
+        ("slider", "m"),
+        ("spinbutton", "Face"),
+        ("radio", "Centred"),
+        ("radio", "Viridis"),
+    ],
     "Face space": [("spinbutton", "Component on y"), ("switch", "Uncentred"), ("radio", "Faces")],
     "Face lab": [("slider", "Component 1"), ("button", "Draw a face"), ("radio", "Morph")],
     "Your photo": [("slider", "m"), ("radio", "Cat")],
@@ -116,7 +122,9 @@ def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[
     with serve(*paths) as server:
         page.goto(server.url)
         settle(page)
-        links = {to: page.get_by_test_id("stSidebar").get_by_role("link", name=to) for to in CONTROLS}
+        links = {
+            to: page.get_by_test_id("stSidebar").get_by_role("link", name=to) for to in CONTROLS
+        }
         first = {to: _timed(page, link.click) for to, link in links.items()}
         switches, controls = {}, {}
         for to, link in links.items():
@@ -153,4 +161,6 @@ def _timed(page: Page, act: Callable[[], object]) -> float:
 def _spread(times: dict[str, float], target: float) -> str:
     slowest = sorted(times, key=times.__getitem__, reverse=True)
     over = [f"{what} {duration(times[what])}" for what in slowest if times[what] > target]
-    return f"median {duration(median(times.values()))}; over the target: {', '.join(over) or 'none'}"
+    return (
+        f"median {duration(median(times.values()))}; over the target: {', '.join(over) or 'none'}"
+    )

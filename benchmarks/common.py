@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from statistics import median
+from timeit import repeat
 
 import numpy as np
 
@@ -16,15 +16,10 @@ Row = tuple[str, str, str]  # what, ours, and the peer or the target
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
-def seconds(work: Callable[[], object], runs: int = 5) -> float:
-    """The median time."""
+def seconds(work: Callable[[], object], runs: int = 3) -> float:
+    """The shortest of some runs."""
     time.sleep(0.3)  # lets the other library's BLAS threads stop spinning
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
+    return min(repeat(work, number=1, repeat=runs))
 
 
 def duration(seconds: float) -> str:

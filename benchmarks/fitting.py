@@ -46,24 +46,26 @@ def run() -> Iterator[Row]:
 
 def _against_scikit_learn(x: Array, target: str) -> Iterator[Row]:
     n, d = x.shape
-    runs = 1 if n * d * min(n, d) > 1e11 else 3 if n * d * min(n, d) > 4e10 else 9
+    runs = 1 if n * d * min(n, d) > 1e11 else 3 if n * d * min(n, d) > 1e10 else 9
     solvers = ["full", "covariance_eigh"] if d <= 4096 else ["full"]
-    peers = {s: seconds(partial(PCA(svd_solver=s).fit, x), min(runs, 3)) for s in solvers}
-    solver = min(peers, key=peers.__getitem__)
+    peers = {solver: PCA(svd_solver=solver) for solver in solvers}
+    times = {solver: seconds(partial(peer.fit, x), runs) for solver, peer in peers.items()}
+    fastest = min(times, key=times.__getitem__)
     default = PCA().fit(x)._fit_svd_solver if len(solvers) > 1 else "full"
-    lapack = PCA(svd_solver="full").fit(x).explained_variance_ if runs > 1 else None
+    values, lapack = ec.fit(x).eigenvalues, peers["full"].explained_variance_
+    error = np.abs(values - lapack[: len(values)]).max() / lapack[0]
 
+    notes = f"; default {duration(times[default])}; target {target}; error {error:.0e}"
     for form, data in {"bytes": x, "whole floats": x.astype(float), "fractions": x / 255}.items():
-        peer = PCA(svd_solver=solver)
-        theirs, ours = (seconds(partial(fit, data), runs) for fit in (peer.fit, ec.fit))
-        notes = f"{solver} {duration(theirs)}"
-        if form == "bytes":
-            exact = peer.explained_variance_ if lapack is None else lapack
-            values = ec.fit(data).eigenvalues
-            error = np.abs(values - exact[: len(values)]).max() / exact[0]
-            notes += f"; default ({default}) {duration(peers[default])}; target {target}"
-            notes += f"; eigenvalues within {error:.0e}"
-        yield f"{n:,} x {d:,}, {form}", f"{duration(ours)}, **{theirs / ours:.1f}x**", notes
+        # It turns bytes into floats first, so where one run is slow, that run stands for all.
+        is_timed = data is x or runs == 1
+        theirs = times[fastest] if is_timed else seconds(partial(peers[fastest].fit, data), runs)
+        ours = seconds(partial(ec.fit, data), runs)
+        yield (
+            f"{n:,} x {d:,}, {form}",
+            f"{duration(ours)}, **{theirs / ours:.1f}x**",
+            f"`{fastest}` {duration(theirs)}{notes * (data is x)}",
+        )
 
     square = np.cov(x[:, : 2 * n].T if n >= d else x[:, : 2 * n])
     floor = seconds(partial(np.linalg.eigh, square), runs)

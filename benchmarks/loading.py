@@ -1,7 +1,6 @@
-"""How fast files load, beside pandas and Pillow: `python -m benchmarks.loading`."""
+"""How fast files load, beside pandas and Pillow."""
 
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -11,12 +10,9 @@ import pandas as pd
 from PIL import Image
 
 import eigencore as ec
+from benchmarks.common import Row, duration, seconds, varied
 from eigencore.images import Array
 from eigencore.io import interpret, load, read
-
-Row = tuple[str, str, str]
-
-REPEATS = 3
 
 
 def run() -> Iterator[Row]:
@@ -59,40 +55,18 @@ def _inference(folder: Path) -> Iterator[Row]:
     path = folder / "faces.npy"
     for n, shape in [(2414, (32, 32)), (13_233, (64, 64)), (2414, (192, 168))]:
         np.save(path, _vectors(n, shape))
-        (seconds,) = _best(partial(interpret, read(path)))
         what = f"Inferring the layout of {n:,} x {shape[0] * shape[1]:,}"
-        yield what, f"{seconds * 1000:.0f} ms", "under 100 ms"
+        yield what, duration(seconds(partial(interpret, read(path)))), "under 100 ms"
 
 
 def _vectors(n: int, shape: tuple[int, int]) -> Array:
-    """The built-in faces, resized and repeated."""
-    vectors = ec.sample().resized(shape).vectors
-    return vectors[np.arange(n) % len(vectors)]
+    return varied(ec.sample(), n, shape).reshape(n, -1)
 
 
 def _pillow_loop(album: Path) -> Array:
     return np.stack([np.asarray(Image.open(path).convert("L")) for path in album.glob("*/*")])
 
 
-def _race(what: str, ours: Callable[[], object], name: str, peer: Callable[[], object]) -> Row:
-    our_time, peer_time = _best(ours, peer)
-    return (
-        what,
-        f"{our_time * 1000:.0f} ms ({peer_time / our_time:.1f}x)",
-        f"{name}: {peer_time * 1000:.0f} ms",
-    )
-
-
-def _best(*jobs: Callable[[], object]) -> list[float]:
-    """Each job's shortest time. They take turns, so that a busy moment hits them alike."""
-    times = np.empty((REPEATS, len(jobs)))
-    for repeat, job in np.ndindex(times.shape):
-        start = time.perf_counter()
-        jobs[job]()
-        times[repeat, job] = time.perf_counter() - start
-    return times.min(axis=0).tolist()
-
-
-if __name__ == "__main__":
-    for row in run():
-        print(*row, sep=" | ")
+def _race(what: str, load: Callable[[], object], name: str, peer: Callable[[], object]) -> Row:
+    ours, theirs = seconds(load), seconds(peer)
+    return what, f"{duration(ours)}, **{theirs / ours:.1f}x**", f"{name} {duration(theirs)}"

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from io import BytesIO
-from timeit import repeat
 
 import numpy as np
 import skimage.data
 from PIL import Image
 
 import eigencore as ec
+from benchmarks.common import Row, duration, seconds
 from eigencore.images import Array
 from eigencore.io import open_grey
 from eigencore.photo import LONGEST, FaceSpace, Placement, find_faces
-
-Row = tuple[str, str, str]
 
 THINGS = [
     "brick",
@@ -45,7 +43,7 @@ def run() -> Iterator[Row]:
         ("other things", things, "none"),
     ):
         count = sum(is_face(space, np.asarray(photo)) for photo in photos)
-        yield f"Photo: {what} that count as faces", f"{count} of {len(photos)}", f"target: {target}"
+        yield f"Photo: {what} that count as faces", f"{count} of {len(photos)}", target
 
 
 def time_rows(faces: ec.Faces, jpeg: bytes) -> Iterator[Row]:
@@ -62,7 +60,7 @@ def time_rows(faces: ec.Faces, jpeg: bytes) -> Iterator[Row]:
         return space.cut(photo, moved), space.distance(photo, moved)
 
     fitted = whole()
-    yield f"Photo: 12-megapixel JPEG to verdict, {size}", best_time(whole), "target: 1000 ms"
+    yield f"Photo: 12-megapixel JPEG to verdict, {size}", best_time(whole), "1 s"
     yield f"Photo: a nudge, {size}", best_time(lambda: nudge(*fitted)), ""
     yield f"Photo: preparing a dataset, once, {size}", best_time(lambda: FaceSpace.of(faces)), ""
 
@@ -82,4 +80,4 @@ def phone_photo() -> bytes:
 
 
 def best_time(work: Callable[[], object]) -> str:
-    return f"{1000 * min(repeat(work, number=1, repeat=3)):.0f} ms"
+    return duration(seconds(work))

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil
-from pathlib import Path
 from time import perf_counter
-from timeit import repeat
 
 import cv2
 import numpy as np
@@ -12,12 +10,10 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 
 import eigencore as ec
+from benchmarks.common import REFERENCE, Row, duration, seconds
 from eigencore.images import Array
 from eigencore.recognition import Recognizer, recognize
 
-Row = tuple[str, str, str]
-
-REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "data"
 FILES = {
     "ORL 32x32": "wild/ORL_32x32.mat",
     "Yale B": "course/YaleB_32x32.mat",
@@ -45,7 +41,7 @@ def run() -> Iterator[Row]:
 def curve_row(name: str, faces: ec.Faces) -> Row:
     """Both sides start from fitted weights, and count the right answers at every m."""
     recognizer = Recognizer(faces)
-    ours = min(repeat(recognizer.curve, number=1, repeat=3))
+    ours = seconds(recognizer.curve)
     curve = recognizer.curve()
 
     pixels = faces.vectors.astype(float)
@@ -63,8 +59,8 @@ def curve_row(name: str, faces: ec.Faces) -> Row:
     agreed = np.isclose(scores, curve.accuracy[::step]).sum()
     return (
         f"Accuracy at all {len(curve.m)} m, {name} (counts agree at {agreed} of {len(scores)})",
-        f"{ours * 1000:.0f} ms ({peer / ours:.0f}x)",
-        f"scikit-learn {peer * 1000:.0f} ms, scaled up from {len(scores)} values of m (target 10x)",
+        f"{duration(ours)}, **{peer / ours:.0f}x**",
+        f"scikit-learn {duration(peer)}, scaled up from {len(scores)} values of m (target 10x)",
     )
 
 

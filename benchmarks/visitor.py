@@ -50,7 +50,7 @@ class Visitor:
         (urls,) = answer.file_urls_response.file_urls
         with requests.Session() as http:
             token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
-            files, headers = {name: (name, content)}, {"X-Xsrftoken": token}
+            files, headers = {name: (name, content)}, {"X-Xsrftoken": str(token)}
             http.put(self.url + urls.upload_url, files=files, headers=headers).raise_for_status()
         state = WidgetState(id=self._widget("file_uploader", ""))
         state.file_uploader_state_value.uploaded_file_info.add(
