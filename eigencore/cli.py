@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from eigencore.errors import DataError
+from eigencore.images import Shape
 from eigencore.io import Contents, Reading, interpret, read
 
 # What the command line opened. The app runs in this process and shows it to every visitor.
@@ -21,11 +22,14 @@ def main() -> None:
     )
     parser.add_argument("paths", nargs="*", type=Path, help="the files or folder of one dataset")
     parser.add_argument("--share", action="store_true", help="let others on the network connect")
+    parser.add_argument(
+        "--resolution", type=_size, metavar="HxW", help="reduce the faces to fit within this size"
+    )
     ours, for_streamlit = _split(sys.argv[1:])
     arguments = parser.parse_intermixed_args(ours)
     if arguments.paths:
         try:
-            contents = read(*arguments.paths)
+            contents = read(*arguments.paths, resolution=arguments.resolution)
             opened.append((arguments.paths, contents, interpret(contents)))
         except DataError as error:
             parser.exit(1, f"eigencore: {error}\n")
@@ -37,6 +41,13 @@ def main() -> None:
     script = installed if installed.exists() else package.parent / "app.py"
     sys.argv = ["streamlit", "run", str(script), *for_streamlit]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _size(text: str) -> Shape:
+    height, _, width = text.partition("x")
+    if not (height.isdecimal() and width.isdecimal()):
+        raise argparse.ArgumentTypeError(f"give a height and a width, as in 64x64, not {text!r}")
+    return int(height), int(width)
 
 
 def _split(words: list[str]) -> tuple[list[str], list[str]]:

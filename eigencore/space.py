@@ -15,8 +15,13 @@ def coordinates(
 
     Uncentred coordinates, which some course material prints, skip taking the mean off.
     """
-    axes = model.only(components)
-    return axes.project(images) + (0 if centred else axes.basis @ model.mean.ravel())
+    shift = 0 if centred else uncentred_shift(model, components)
+    return model.only(components).project(images) + shift
+
+
+def uncentred_shift(model: Model, components: Sequence[int]) -> Floats:
+    """(k,): how far every point moves when the mean is not taken off."""
+    return model.basis[list(components)] @ model.mean.ravel()
 
 
 def nearest(points: Floats, target: Floats, count: int) -> tuple[Array, Floats]:

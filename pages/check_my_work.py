@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-import eigencore as ec
 from pages.ui import answers, choices, text
 from pages.ui.frame import open_page
 
@@ -38,14 +37,11 @@ st.caption(
 if "refusal" in held:
     text.show_error(held["refusal"])
     st.stop()
-try:
+with text.stop_on_bad_data():
     if "answers" in held:
         verdicts = answers.verdicts(faces, **asked)
     else:
         st.subheader("An example, until you upload yours", anchor=False)
         verdicts = answers.example_verdicts(faces)
-except ec.DataError as error:
-    text.show_error(error)
-    st.stop()
 for place, verdict in enumerate(verdicts):
     answers.show(verdict, f"answer-{place}")

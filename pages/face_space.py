@@ -33,7 +33,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         for person in choices.several("People in colour", "people", names, list(names)[:3]):
             groups[names[person]] = np.flatnonzero(faces.labels == faces.people[person])
 
-points = np.column_stack([results.scores(faces, k, centred) for k in components])
+points = np.column_stack([results.scores(faces, k) for k in components])
+if not centred:
+    points += space.uncentred_shift(model, [k - 1 for k in components])
 coloured = np.concatenate([np.empty(0, int), *groups.values()])
 thumbnails = None
 if style == "faces":

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-import eigencore as ec
 from eigencore.figures import recognition as charts
 from pages.ui import choices, results, text
 from pages.ui.chart import plot
@@ -27,11 +26,8 @@ if whole.faces.labels is None:
 
 view = replace(whole, needs_holdout=HOLDOUT)
 faces, m = view.faces, view.m
-try:
+with text.stop_on_bad_data():
     recognizer = results.recognizer(faces)
-except ec.DataError as error:
-    text.show_error(error)
-    st.stop()
 
 chart, side = st.columns([5, 2], gap="large")
 with side:
@@ -69,6 +65,8 @@ with chart:
     plot(charts.accuracy(curves, m), "Accuracy against m")
     if (tested := curves["Eigenfaces"].tested) < faces.is_test.sum():
         st.caption(f"The curves use a seeded sample of {tested:,} held-out faces.")
+    if recognizer.rank < m:
+        st.caption(f"With this many faces, recognition stops at m = {recognizer.rank}.")
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons()
@@ -92,12 +90,9 @@ if look == "mistakes":
 elif look == "confusion":
     plot(charts.confusion(outcome.confusion()), "Confusion matrix")
 else:
-    try:
+    with text.stop_on_bad_data():
         own = settings if method == "eigenfaces" else {}
         unknowns = results.unknowns(faces, method=method, m=m, **own)
-    except ec.DataError as error:
-        text.show_error(error)
-        st.stop()
     chart, side = st.columns([5, 2], gap="large")
     with side:
         percent = choices.slider(

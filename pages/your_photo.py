@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import eigencore as ec
 from eigencore import space
 from eigencore.figures.recognition import distances
 from pages.ui import choices, photos, results, text
@@ -15,11 +14,8 @@ view = open_page(
     "Your photo", "Eigenfaces of other people can rebuild you, up to a point. They fail on a cat."
 )
 faces = view.faces
-try:
+with text.stop_on_bad_data():
     face_space = photos.face_space(faces)
-except ec.DataError as error:
-    text.show_error(error)
-    st.stop()
 
 side, stage = st.columns([1, 2], gap="large")
 with side:

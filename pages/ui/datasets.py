@@ -50,7 +50,7 @@ def from_files(
 def common() -> dict[str, Dataset]:
     """What every visitor sees. The first is the default."""
     found = [
-        from_files(contents, reading, [path.name for path in paths])
+        from_files(contents, reading, [path.name for path in paths], resolution=contents.resolution)
         for paths, contents, reading in cli.opened
     ]
     found.append(Dataset(BUILT_IN, "Built-in faces (ORL)", ec.sample()))

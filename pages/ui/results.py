@@ -33,11 +33,11 @@ def leading_weights(faces: ec.Faces) -> Floats:
 
 
 @pictures.remember()
-def scores(faces: ec.Faces, component: int, centred: bool = True) -> Floats:
+def scores(faces: ec.Faces, component: int) -> Floats:
     """(n,): every face's coordinate on one component, counted from 1."""
-    if centred and component <= LEADING:
+    if component <= LEADING:
         return leading_weights(faces)[:, component - 1]
-    return space.coordinates(fitted(faces), faces.images, [component - 1], centred=centred)[:, 0]
+    return space.coordinates(fitted(faces), faces.images, [component - 1])[:, 0]
 
 
 @models.remember("Running all three routes")

@@ -1,6 +1,8 @@
 """Wording that pages share, and the guard that keeps users' text from becoming Markdown."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -17,6 +19,16 @@ def plain(text: object) -> str:
 
 def show_error(message: object) -> None:
     st.error(plain(message), icon=":material/error:")
+
+
+@contextmanager
+def stop_on_bad_data() -> Iterator[None]:
+    """End the page with the message of a `DataError`."""
+    try:
+        yield
+    except ec.DataError as error:
+        show_error(error)
+        st.stop()
 
 
 def size(shape: Shape) -> str:
