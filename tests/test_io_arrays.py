@@ -421,3 +421,29 @@ def test_importing_loads_no_decoder():
     slow = {"scipy", "h5py", "pyarrow", "pillow_heif", "pandas", "PIL", "charset_normalizer"}
     code = f"import sys, eigencore.io; print(sorted(set(sys.modules) & {slow}))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2, 3), (0, 3, 1, 2), (0, 3, 2, 1)])
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("labelled", [False, True])
+@pytest.mark.parametrize("shape", [(28, 23), (30, 20)])
+def test_flattened_colour_in_any_order(small, shape, labelled, transposed, axes):
+    colour = np.rint(resized(shape)[..., None] * [1, 0.8, 0.6]).astype(np.uint8)
+    rows = colour.transpose(axes).reshape(400, -1)
+    rows = np.column_stack([small.labels, rows]) if labelled else rows
+    contents = read(npy(rows.T if transposed else rows))
+    for faces in (interpret(contents).faces, interpret(contents, shape=shape).faces):
+        assert_allclose(faces.images, colour @ [0.299, 0.587, 0.114], atol=0.51)
+        assert_array_equal(faces.labels, small.labels if labelled else None)
+
+
+def test_one_colour_photo_is_not_three_faces(small):
+    photo = npy(small.images[0][..., None] * [1, 0.8, 0.6])
+    with pytest.raises(ec.DataError, match="one colour image"):
+        load(photo)
+    assert len(load(photo, faces_axis=2)) == 3
+    assert_array_equal(load(npy(small.images[:3].transpose(1, 2, 0))).images, small.images[:3])
+
+
+def test_a_covariance_matrix_is_not_taken_for_the_faces(small):
+    assert_same(load(mat(A=small.vectors, C=np.cov(small.vectors.T), who=small.labels)), small)

@@ -30,6 +30,26 @@ def test_a_dataset_loads_back_identically(small, build):
     assert load(upload("test.npz", export.dataset_npz(faces))).digest == faces.digest
 
 
+def test_dataset_format_1_stays_readable():
+    """Written key by key, as users' stored files are, whatever `dataset_npz` writes today."""
+    images = np.random.default_rng(0).integers(0, 256, (3, 5, 4), np.uint8)
+    required = {
+        "eigencore_dataset": 1,
+        "images": images,
+        "is_test": [False, True, False],
+        "order": "F",
+        "upside_down": True,
+    }
+    faces = load(npz(**required, labels=[7, 7, 9], names=["a.pgm", "b.pgm", "c.pgm"]))
+    assert_array_equal(faces.images, images, strict=True)
+    assert_array_equal(faces.vectors[0], images[0, ::-1].ravel("F"))
+    assert faces.is_test.tolist() == [False, True, False]
+    assert faces.labels.tolist() == [7, 7, 9]
+    assert faces.names.tolist() == ["a.pgm", "b.pgm", "c.pgm"]
+    bare = load(npz(**required))
+    assert (bare.labels, bare.names) == (None, None)
+
+
 def test_a_later_dataset_format_is_refused(small):
     with pytest.raises(ec.DataError, match=r"format 2.*Update"):
         load(npz(eigencore_dataset=2, images=small.images))

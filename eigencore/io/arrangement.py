@@ -40,14 +40,22 @@ def arrange(
         )
     axes = [0, values.ndim - 1] if faces_axis is None else [faces_axis % values.ndim]
     views = {axis: np.moveaxis(values, axis, 0) for axis in axes}
+    columns: dict[str, Array] = {}
+    note = ""
+    if values.ndim == 2 and (colour := _colour_rows(views, shape)):
+        axis, channels, columns = colour
+        views, note = {axis: pixels.to_grey(pixels.narrowed(channels))}, ", colour made grey"
+    elif faces_axis is None and _is_one_photo(values):
+        raise NotImages(
+            f"{variable.title} looks like one colour image, and PCA needs at least two faces. "
+            "Save all the faces in one array, or give faces_axis=2 if these are three faces."
+        )
     if shape is not None:
         spare = infer.MAX_SPARE if values.ndim == 2 else 0
         extras = {axis: view[0].size - prod(shape) for axis, view in views.items()}
-        views = {axis: views[axis] for axis in axes if 0 <= extras[axis] <= spare}
+        views = {axis: views[axis] for axis in views if 0 <= extras[axis] <= spare}
         if not views:
             raise _wrong_shape(variable, shape, min(extras.values(), key=abs) + prod(shape))
-    elif found := _as_colour_rows(variable, views, order):
-        return found
 
     grids = {axis: grid for axis, view in views.items() if (grid := _grid(view))}
     if grids:
@@ -58,14 +66,15 @@ def arrange(
         axis = min(views, key=lambda axis: views[axis][0].size)
 
     size = prod(shape) if shape else grids[axis].lines * grids[axis].stride
-    vectors, columns = _peel(views[axis].reshape(len(views[axis]), -1), size)
+    vectors, ends = _peel(views[axis].reshape(len(views[axis]), -1), size)
+    vectors = pixels.narrowed(vectors) if ends else vectors
     bias = infer.STORED_WEIGHT if values.ndim == 3 else 0
     if shape is None:
         layout = infer.orient(vectors, grids[axis], order, bias)
     else:
         layout = Layout(shape, order) if order else infer.layout_for(vectors, shape, bias)
     forms = ["one a row", "one a column"] if values.ndim == 2 else [f"stacked on axis {axis}"] * 3
-    return Arrangement(variable, vectors, layout, axis, forms[axis], columns)
+    return Arrangement(variable, vectors, layout, axis, forms[axis] + note, columns | ends)
 
 
 def _grid(faces: Array) -> Grid | None:
@@ -86,19 +95,34 @@ def _as_stated(
     return Arrangement(variable, variable.values, layout, 0, "")
 
 
-def _as_colour_rows(
-    variable: Variable, views: dict[int, Array], order: Order | None
-) -> Arrangement | None:
-    """Colour images flattened whole, which would otherwise pass for grey ones thrice as wide."""
-    rows = views.get(0)
-    if rows is None or rows.ndim != 2 or not infer.is_interleaved_colour(rows):
-        return None
-    colour = rows.reshape(len(rows), -1, 3)
-    grid = infer.find_grid(colour[..., 1])
-    if grid is None or grid.lines >= 2 * grid.stride:  # so narrow a face was grey all along
-        return None
-    grey = pixels.to_grey(colour)
-    return Arrangement(variable, grey, infer.orient(grey, grid, order), 0, "colour rows made grey")
+def _colour_rows(
+    views: dict[int, Array], shape: Shape | None
+) -> tuple[int, Array, dict[str, Array]] | None:
+    """The faces axis, (n, d, 3) channels and other columns of colour images flattened whole.
+
+    They would otherwise pass for grey ones, thrice as wide or as tall.
+    """
+    for axis, view in views.items():
+        size = view.shape[1] // 3
+        if size < infer.MIN_PIXELS or (shape and prod(shape) != size):
+            continue
+        rows, columns = _peel(view, 3 * size)
+        if infer.is_interleaved_colour(rows):
+            channels = rows.reshape(len(rows), size, 3)
+            grid = infer.find_grid(channels[..., 1])
+            if grid and grid.lines < 2 * grid.stride:  # a narrower face was grey all along
+                return axis, channels, columns
+        channels = rows.reshape(len(rows), 3, size).swapaxes(1, 2)  # one plane after another
+        if grid := infer.find_grid(channels[..., 1]):
+            images = infer.sample(channels).reshape(-1, grid.lines, grid.stride, 3)
+            if pixels.shares_edges(images):
+                return axis, channels, columns
+    return None
+
+
+def _is_one_photo(values: Array) -> bool:
+    is_shaped = values.shape[2:] == (3,) and infer.is_plausible(values.shape[:2])
+    return is_shaped and pixels.shares_edges(values)
 
 
 def _peel(vectors: Array, size: int) -> tuple[Array, dict[str, Array]]:
@@ -112,7 +136,7 @@ def _peel(vectors: Array, size: int) -> tuple[Array, dict[str, Array]]:
             name, column, vectors = "last column", vectors[:, -1], vectors[:, :-1]
             name = "last column but one" if name in columns else name
         columns[name] = column
-    return (pixels.narrowed(vectors) if columns else vectors), columns
+    return vectors, columns
 
 
 def _strangeness(column: Array, neighbour: Array) -> float:

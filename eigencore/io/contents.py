@@ -41,11 +41,6 @@ class Contents:
     left_out: tuple[tuple[str, str], ...]
     resolution: Shape | None
 
-    @property
-    def nbytes(self) -> int:
-        """The memory that the arrays take."""
-        return sum(variable.values.nbytes for variable in self.variables)
-
     def name_of(self, variable: Variable) -> str:
         """The shortest name that tells it from the others."""
         namesakes = sum(other.key == variable.key for other in self.variables)

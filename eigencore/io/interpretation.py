@@ -102,10 +102,12 @@ def _candidates(contents: Contents) -> dict[str, list[Variable]]:
         or len(train) == len(test) == 1
     ]
 
-    def likelihood(group: list[Variable]) -> tuple[bool, int, int]:
+    def likelihood(group: list[Variable]) -> tuple[bool, bool, int, int]:
         first = group[0]
+        # A saved workspace holds a covariance matrix too, whose rows look much like faces.
+        is_oblong = len(set(first.values.shape)) > 1
         is_named = first.layout is not None or not first.key or naming.means_pixels(first.key)
-        return is_named, sum(part.values.size for part in group), first.values.ndim
+        return is_named, is_oblong, sum(part.values.size for part in group), first.values.ndim
 
     groups = sorted([*pairs, *([array] for array in arrays)], key=likelihood, reverse=True)
     return {" + ".join(map(contents.name_of, group)): group for group in groups}

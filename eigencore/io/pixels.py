@@ -19,6 +19,14 @@ def channel_axis(shape: tuple[int, ...]) -> int | None:
     return next((axis for size in (3, 4) for axis in (3, 2, 1) if shape[axis] == size), None)
 
 
+def shares_edges(colour: Array) -> bool:
+    """Whether (..., h, w, 3) holds channels of the same pictures, and not different pictures."""
+    edges = np.diff(colour.astype(float), axis=-3).reshape(-1, 3)
+    products = edges.T @ edges
+    energy = np.sqrt(products.diagonal())
+    return bool((products[1] > 0.8 * energy[1] * energy).all())
+
+
 def to_grey(colour: Array) -> Array:
     """(..., 3) or (..., 4) -> (...). Bytes stay bytes, and what is transparent becomes white."""
     is_bytes = colour.dtype == np.uint8

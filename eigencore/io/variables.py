@@ -86,16 +86,9 @@ def _images_in(cell: Array) -> list[Array]:
     if cell.dtype.kind not in "buif" or cell.size < MIN_SIDE**2:
         return []
     cell = pixels.narrowed(cell.squeeze())
-    if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or _is_colour(cell)):
+    if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or pixels.shares_edges(cell)):
         cell = pixels.to_grey(np.moveaxis(cell, 2, -1))
     return [cell] if cell.ndim < 3 else list(np.moveaxis(cell, 2, 0)) if cell.ndim == 3 else []
-
-
-def _is_colour(cell: Array) -> bool:
-    """Three channels of one photograph share their edges, and three photographs do not."""
-    edges = np.diff(cell.astype(float), axis=0).reshape(-1, 3)
-    shared = (edges[:, 0] * edges[:, 1]).sum()
-    return bool(shared >= 0.8 * np.sqrt((edges[:, :2] ** 2).sum(axis=0).prod()))
 
 
 def _groups(file: str, key: str, what: str, counts: list[int]) -> Variable:
