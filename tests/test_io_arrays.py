@@ -447,3 +447,33 @@ def test_one_colour_photo_is_not_three_faces(small):
 
 def test_a_covariance_matrix_is_not_taken_for_the_faces(small):
     assert_same(load(mat(A=small.vectors, C=np.cov(small.vectors.T), who=small.labels)), small)
+
+
+def test_choosing_among_files_is_not_silent(small):
+    files = [npy(small.vectors[:300], "a.npy"), npy(small.vectors[300:], "b.npy")]
+    with pytest.warns(UserWarning, match=r"Loaded a.npy and left out b.npy"):
+        assert len(load(files)) == 300
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda f: mat(X=f.vectors, is_test=f.is_test, who=f.labels),
+        lambda f: [npz(X=f.vectors, y=f.labels), npy(~f.is_test, "train_mask.npy")],
+    ],
+)
+def test_a_mask_is_the_split_and_not_the_labels(small, build):
+    faces = load(build(small))
+    assert_same(faces, small)
+    assert_array_equal(faces.is_test, small.is_test)
+
+
+def test_yes_and_no_labels_of_a_training_set_are_no_mask(small):
+    faces = load(npz(x_train=small.vectors, y_train=small.labels > 20))
+    assert_array_equal(faces.labels, small.labels > 20)
+    assert not faces.is_test.any()
+
+
+def test_a_pair_named_in_one_word(small):
+    files = npy(small.vectors[:300], "trainimgs.npy"), npy(small.vectors[300:], "testimgs.npy")
+    assert_array_equal(load(files).is_test, np.arange(400) >= 300)

@@ -258,3 +258,24 @@ def test_progress_comes_from_the_calling_thread(images, monkeypatch):
     assert list(fractions) == sorted(fractions)
     assert fractions[-1] == 1
     assert (texts[-1], set(threads)) == ("Reading 120 images", {threading.current_thread()})
+
+
+def test_all_damaged_images_are_named_at_once(images):
+    files = album(images, "{i}.pgm")
+    files += [upload("7b.pgm", b""), upload("90b.pgm", b"")]
+    with pytest.raises(ec.DataError, match=r"^7b.pgm is empty.* 90b.pgm.*remove them.* 120 images"):
+        load(files)
+
+
+def test_a_label_table_can_hold_the_split(images):
+    order = np.random.default_rng(0).permutation(120)
+    rows = [[f"{i}.pgm", i // 10, "train" if i % 3 else "test"] for i in order]
+    listing = upload("list.csv", table(rows, header=["file", "label", "split"]))
+    faces = load(*album(images, "{i}.pgm"), listing)
+    assert_array_equal(faces.labels, np.arange(120) // 10)
+    assert_array_equal(faces.is_test, np.arange(120) % 3 == 0)
+
+
+def test_split_folders_outrank_what_file_names_say(images):
+    faces = load(album(images[:20], "train/test{i}.pgm") + album(images[:5], "test/train{i}.pgm"))
+    assert faces.is_test.sum() == 5

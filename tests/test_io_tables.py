@@ -124,6 +124,8 @@ def test_faces_as_columns_in_a_compressed_file(faces):
         lambda labels: "\n".join(["label", *labels]),
         lambda labels: pd.Series(labels, name="subject").to_csv(),
         lambda labels: pd.Series(labels).to_csv(),
+        lambda labels: pd.Series(labels).to_csv(index=False),
+        lambda labels: '"x"\n' + "".join(f'"{i}" "{x}"\n' for i, x in enumerate(labels, 1)),
     ],
 )
 def test_label_files(faces, write, pattern):
@@ -222,3 +224,39 @@ def test_printed_arrays_that_are_empty_or_abridged():
     assert read_arrays(text("[]", "U.txt"))["U"].size == 0
     with pytest.raises(ec.DataError, match=r"printed with '\.\.\.'"):
         read_arrays(text(str(np.eye(100))))
+
+
+def test_a_heading_that_could_be_a_label_is_not_dropped(faces):
+    labels = text(pd.Series(faces.labels - 1).to_csv(index=False), "labels.csv")
+    with pytest.raises(ec.DataError, match=r"61 labels.*first row is a heading"):
+        load(text(table(faces.vectors)), labels)
+
+
+@pytest.mark.parametrize("mark", ["Trainnig", ""])
+def test_an_unknown_split_mark_is_named(frame, mark):
+    usage = ["Training"] * 40 + ["PublicTest"] * 20
+    usage[5] = mark
+    with pytest.raises(ec.DataError, match=f"faces.csv: Usage: face 5 .* '{mark}'"):
+        load(text(frame.assign(Usage=usage, label=1).to_csv()))
+
+
+@pytest.mark.parametrize("dtype", [bool, int])
+def test_a_column_of_yes_and_no_is_the_split(frame, dtype):
+    is_train = np.arange(60) % 4 > 0
+    loaded = load(text(frame.assign(is_train=is_train.astype(dtype)).to_csv()))
+    assert_array_equal(loaded.is_test, ~is_train)
+    assert loaded.labels is None
+
+
+@pytest.mark.parametrize("count", [2, 3, 15])
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("header", [False, True])
+def test_a_few_faces_as_columns(faces, count, index, header):
+    content = pd.DataFrame(faces.vectors[:count].T).to_csv(index=index, header=header)
+    assert_array_equal(load(text(content)).images, faces.images[:count])
+
+
+def test_faces_as_columns_under_numbered_labels(faces):
+    loaded = load(text(pd.DataFrame(faces.vectors.T, columns=faces.labels).to_csv()))
+    assert_array_equal(loaded.images, faces.images)
+    assert_array_equal(loaded.labels.astype(int), faces.labels)

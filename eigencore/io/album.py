@@ -1,20 +1,27 @@
 """Many image files -> one stack at a common size, with the labels that their paths give."""
 
 import posixpath
+from collections.abc import Callable
+from functools import partial
 from math import ceil
 
 import numpy as np
 
+from eigencore.errors import DataError
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import formats, limits, naming, photo, pixels
 from eigencore.io.contents import LeftOut, Variable
+from eigencore.io.errors import TooLarge
 from eigencore.io.files import File
-from eigencore.io.workers import Reporter, in_threads
+from eigencore.io.workers import Reporter, Result, in_threads
 
 SIZE_SAMPLE = 24  # how many headers decide the common size
 BATCH_BYTES = 2**18
 STRAY_SHARE = 0.05
+NAMED_FAULTS = 10
+
+Fault = tuple[str, DataError]  # a file's name, and why it cannot be read
 
 
 def read_album(
@@ -24,7 +31,10 @@ def read_album(
     pages = photo.count_pages(files[0]) if len(files) == 1 else 1
     count, title = len(files) * pages, "the image files" if len(files) > 1 else files[0].name
     picks = np.random.default_rng(0).permutation(len(files))[:SIZE_SAMPLE]
-    stored = pixels.common_shape([photo.upright_shape(files[pick]) for pick in picks])
+    shapes, damaged = _sifted(photo.upright_shape, [files[pick] for pick in picks])
+    if not shapes:
+        raise damaged[0][1]
+    stored = pixels.common_shape(shapes)
     shape = pixels.within(stored, resolution or limits.working_shape(count, stored))
     limits.check_faces(title, count, shape)
 
@@ -32,16 +42,20 @@ def read_album(
         scale = max(shape[0] / full[0], shape[1] / full[1])
         return ceil(full[0] * scale - 1e-9), ceil(full[1] * scale - 1e-9)
 
-    def decode(batch: list[File]) -> list[tuple[Array, bool, bool]]:
-        decoded = (photo.decode(file, covering) for file in batch)
+    def decode(file: File) -> list[tuple[Array, bool, bool]]:
+        decoded = (
+            photo.decode_pages(file, covering) if pages > 1 else [photo.decode(file, covering)]
+        )
         return [
             (pixels.fitted(image, shape), image.dtype == np.uint16, full != stored)
-            for image, full in (decoded if pages == 1 else photo.decode_pages(batch[0], covering))
+            for image, full in decoded
         ]
 
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
     batches = [files[start : start + step] for start in range(0, len(files), step)]
-    results = [result for batch in in_threads(decode, batches, reporter) for result in batch]
+    sifted = list(in_threads(partial(_sifted, decode), batches, reporter))
+    _refuse_damaged([fault for _, faults in sifted for fault in faults], len(files))
+    results = [page for sound, _ in sifted for file in sound for page in file]
     images, is_deep, is_odd = zip(*results, strict=True)
 
     notes = [f"{sum(is_odd):,} of another size cropped and scaled to match"] * any(is_odd)
@@ -55,6 +69,33 @@ def read_album(
         Variable("", title, vectors, Layout(shape), stored, ", ".join(notes)),
         *(Variable("", key, values) for key, values in columns.items()),
     ]
+
+
+def _sifted(work: Callable[[File], Result], files: list[File]) -> tuple[list[Result], list[Fault]]:
+    """Carry on past damaged files, so that one message can name them all."""
+    results, faults = [], []
+    for file in files:
+        try:
+            results.append(work(file))
+        except DataError as error:
+            faults.append((file.name, error))
+    return results, faults
+
+
+def _refuse_damaged(faults: list[Fault], total: int) -> None:
+    if not faults:
+        return
+    (_, first), *rest = faults
+    if len(faults) == total or isinstance(first, TooLarge):
+        raise first
+    names = ", ".join(name for name, _ in rest[:NAMED_FAULTS]) + ", ..." * (
+        len(rest) > NAMED_FAULTS
+    )
+    others = f" {len(rest):,} more cannot be read: {names}." * bool(rest)
+    raise DataError(
+        f"{first}{others} Or remove {'them' if rest else 'it'}: the other "
+        f"{total - len(faults):,} images are sound."
+    ) from first
 
 
 def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:

@@ -49,7 +49,7 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
     headings = [""] * width
     while len(lines) > 1:
         top, below = (cells(line, separator) for _, line in lines[:2])
-        if not _is_header(top, below, width):
+        if not (_is_header(top, below, width) or _heads_an_index(lines, separator)):
             break
         del lines[0]
         # R and space-separated pandas files give the index no heading at all.
@@ -117,7 +117,8 @@ def _separator(lines: list[str]) -> str:
         return separator
     is_numeric = 2 * sum(map(is_number, words)) > len(words)
     lists_files = len(words) > 1 and has_image_suffix(words[0])
-    return " " if is_numeric or lists_files or len(lines) == 1 else WHOLE_LINE
+    is_quoted = len(words) > 1 and typical.startswith('"')  # as R's write.table has it
+    return " " if is_numeric or lists_files or is_quoted or len(lines) == 1 else WHOLE_LINE
 
 
 def _is_caption(line: str, separator: str, width: int) -> bool:
@@ -144,6 +145,12 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
     start = int(middle[0]) if middle[0].isdecimal() else -1
     counting = [str(number) for number in range(start, start + len(middle))]
     return middle == counting and abs(start - len(row) // 4) <= EDGE
+
+
+def _heads_an_index(lines: list[Line], separator: str) -> bool:
+    """An empty corner above a count marks a header, even one of numbers such as labels."""
+    firsts = [line.partition(separator)[0] for _, line in lines[:5]]
+    return firsts == ["", "0", "1", "2", "3"]
 
 
 def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dialect:

@@ -11,7 +11,7 @@ from eigencore.images import Array
 from eigencore.io import naming
 from eigencore.io.arrangement import Arrangement
 from eigencore.io.contents import Contents, Variable
-from eigencore.io.formats import has_image_suffix
+from eigencore.io.formats import TEXT_SUFFIXES, has_image_suffix, suffix
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ def labellings(contents: Contents, parts: list[Arrangement]) -> list[Labelling]:
     ]
     count = sum(len(part.vectors) for part in parts)
     whole = [vector for vector in _vectors(contents) if len(vector.values) == count]
-    return joined + [found for vector in whole for found in _direct(contents, vector)]
+    return joined + [
+        found for vector in whole for found in _direct(contents, vector, vector.values)
+    ]
 
 
 def check_none_is_lost(
@@ -65,7 +67,8 @@ def check_none_is_lost(
             is_alone and not vector.key and values.dtype.kind != "U"
         )
         is_spoken_for = vector in used or any(len(values) in v.values.shape for v in others)
-        if not is_meant or is_spoken_for or (found and not is_alone):
+        is_mask = _as_mask(vector, values) is not None
+        if not is_meant or is_spoken_for or is_mask or (found and not is_alone):
             continue
         faces = " and ".join(variable.title for variable in chosen)
         if len(values) == sum(counts) and _as_labels(values) is None:
@@ -73,23 +76,48 @@ def check_none_is_lost(
                 f"{vector.title} has missing or fractional labels. Give a whole number or a name "
                 "for each face, or load the faces without labels."
             )
+        hint = " If its first row is a heading, delete it." * (len(values) == sum(counts) + 1)
         raise DataError(
             f"{vector.title} has {len(values):,} labels, but there are {sum(counts):,} faces in "
             f"{faces}. Give exactly one label for each face, or load the faces without labels."
+            + hint
         )
 
 
 def held_out(contents: Contents, part: Arrangement) -> Array:
     """True where a column such as FER2013's Usage holds a face out."""
-    for vector in _siblings(contents, part):
-        if vector.values.dtype == bool and (role := naming.role(vector.key)):
-            return ~vector.values if role == "train" else vector.values
-        if _is_split(vector.values) and not vector.verbatim:
-            marks, which = np.unique(vector.values, return_inverse=True)
-            is_test = np.array([naming.role(mark) != "train" for mark in marks])
-            if not is_test.all():
-                return is_test[which]
+    columns = sorted(_columns(contents, part), key=lambda column: _is_file_names(column[0]))
+    for vector, values in columns:
+        if (is_test := _as_mask(vector, values)) is None:
+            if vector.verbatim or not _is_split(values):
+                continue
+            is_test = _marked_for_testing(vector, values)
+        if not is_test.all():
+            return is_test
     return np.zeros(len(part.vectors), bool)
+
+
+def _as_mask(vector: Variable, values: Array) -> Array | None:
+    """Which faces are held out, if this is a column of yes and no such as is_test."""
+    role = naming.mask_role(vector.key or _stem(vector.file))
+    if role is None:
+        return None
+    words = np.char.lower(values.astype(str))
+    yes, no = np.isin(words, ["true", "1", "1.0"]), np.isin(words, ["false", "0", "0.0"])
+    return (no if role == "train" else yes) if (yes | no).all() else None
+
+
+def _marked_for_testing(vector: Variable, values: Array) -> Array:
+    marks, first, which = np.unique(values, return_index=True, return_inverse=True)
+    roles = [naming.role(mark) for mark in marks]
+    if None in roles:
+        odd = roles.index(None)
+        where = vector.title if vector.file else "The folders"
+        raise DataError(
+            f"{where}: face {first[odd]} (counting from 0) is marked {str(marks[odd])!r}, which is "
+            "no part of a split. Change it to train, test or validation, or remove that face."
+        )
+    return np.array([role != "train" for role in roles])[which]
 
 
 def face_names(contents: Contents, part: Arrangement) -> Array | None:
@@ -102,33 +130,54 @@ def _of_part(contents: Contents, part: Arrangement) -> list[Labelling]:
     if faces.verbatim:
         stored = [v for v in _siblings(contents, part) if v.key == "labels"]
         return [Labelling(v.key, v.values, True, (v,)) for v in stored]
-    vectors = [
-        vector
-        for vector in _vectors(contents)
-        if (vector.file == faces.file or _is_alone(contents, vector))
-        and (not faces.role or vector.role in (None, faces.role))
+    found = [
+        labelling
+        for vector, values in _columns(contents, part)
+        for labelling in _direct(contents, vector, values)
     ]
-    # A file given for the purpose comes first, then what is called a label, then stored order.
-    vectors.sort(key=lambda v: (v.file == faces.file, not naming.means_labels(v.key or v.file)))
-
-    found = []
-    for vector in vectors:
-        if (rows := _rows_by_file_name(contents, part, vector)) is not None:
-            found += _direct(contents, vector, rows)
-        elif len(vector.values) == count:
-            found += _direct(contents, vector)
     for name, column in part.columns.items():
         if (values := _as_labels(column)) is not None:
             found.append(Labelling(name, values, _has_groups(values)))
-    for vector in vectors:
+    for vector in _companions(contents, faces):
         if len(vector.values) != count:
             found += _by_person(contents, vector, count, found)
     return sorted(found, key=lambda labelling: not labelling.is_likely)
 
 
-def _direct(contents: Contents, vector: Variable, rows: Array | None = None) -> list[Labelling]:
-    values = _as_labels(vector.values if rows is None else vector.values[rows])
-    is_mask = vector.values.dtype == bool and naming.role(vector.key)
+def _companions(contents: Contents, faces: Variable) -> list[Variable]:
+    """The vectors that could be about these faces."""
+    vectors = [
+        vector
+        for vector in _vectors(contents)
+        if (vector.file == faces.file or (_is_alone(contents, vector) and not faces.verbatim))
+        and (faces.verbatim or not faces.role or vector.role in (None, faces.role))
+    ]
+    # A file given for the purpose comes first, then what is called a label, then stored order.
+    vectors.sort(key=lambda v: (v.file == faces.file, not naming.means_labels(v.key or v.file)))
+    return vectors
+
+
+def _columns(contents: Contents, part: Arrangement) -> Iterator[tuple[Variable, Array]]:
+    """The companions that have an entry for each face, with those entries in the faces' order."""
+    for vector in _companions(contents, part.variable):
+        values, count = vector.values, len(part.vectors)
+        if (rows := _rows_by_file_name(contents, part, vector)) is not None:
+            yield vector, values[rows]
+        elif len(values) == count:
+            yield vector, values
+        elif len(values) == count + 1 and _is_headed_by_zero(vector):
+            yield vector, values[1:]
+
+
+def _is_headed_by_zero(vector: Variable) -> bool:
+    """pandas heads an unnamed column with 0, which shows only where 0 is nobody's label."""
+    first, rest = vector.values[0], vector.values[1:]
+    is_text = suffix(vector.file) in TEXT_SUFFIXES
+    return is_text and first in (0, "0") and first not in rest and _has_groups(rest)
+
+
+def _direct(contents: Contents, vector: Variable, entries: Array) -> list[Labelling]:
+    values, is_mask = _as_labels(entries), _as_mask(vector, entries) is not None
     if values is None or is_mask or _is_split(values) or _is_file_names(vector):
         return []
     is_likely = (

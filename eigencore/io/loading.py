@@ -1,6 +1,7 @@
 """The ways in: hand each file to its reader."""
 
 import posixpath
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,16 +36,29 @@ def load(
     upside_down: bool | None = None,
     faces_axis: int | None = None,
 ) -> Faces:
-    """The faces in these paths, folders or binary files. See `read` and `interpret`."""
-    return interpret(
-        read(*sources, resolution=resolution, progress=progress),
+    """The faces in these paths, folders or binary files. See `read` and `interpret`.
+
+    Warns where it had to choose among files, since no summary is there to say so.
+    """
+    contents = read(*sources, resolution=resolution, progress=progress)
+    reading = interpret(
+        contents,
         variable=variable,
         labels=labels,
         shape=shape,
         order=order,
         upside_down=upside_down,
         faces_axis=faces_axis,
-    ).faces
+    )
+    unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
+    rivals = sorted({v.title for v in contents.variables if v.values.ndim > 1 and v.file in unused})
+    if rivals and variable is None:
+        warnings.warn(
+            f"Loaded {reading.variable} and left out {', '.join(rivals)}: matrices combine only "
+            "when named as a train/test pair. Choose with variable=, or save them as one array.",
+            stacklevel=2,
+        )
+    return reading.faces
 
 
 def read(

@@ -1,6 +1,7 @@
 """What the names of files, folders, variables and columns say."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -11,10 +12,10 @@ from eigencore.images import Array
 Role = Literal["train", "test", "validation"]
 
 _ROLE = re.compile(
-    r"\b(x|y|data|fea|gnd|faces?|images?|labels?|public|private)?"
+    r"\b(x|y|data|fea|gnd|faces?|images?|imgs?|labels?|public|private)?"
     r"(?:(?P<train>train(?:ing)?|trn?)|(?P<test>test(?:ing)?|te|tst)"
     r"|(?P<validation>val(?:id(?:ation)?)?|dev))"
-    r"(x|y|set|data|faces?|images?|labels?)?\b"
+    r"(x|y|set|data|faces?|images?|imgs?|labels?)?\b"
 )
 _LABEL = re.compile(
     r"\b(y|l|gnd|lbls?|(label|target|subject|person|emotion)s?|class(es)?|people|identit(y|ies))\b"
@@ -58,9 +59,19 @@ def means_index(name: str) -> bool:
     return bool(_INDEX.search(_words(name)))
 
 
+def mask_role(name: str) -> Role | None:
+    """The part of a split that a column of yes and no, such as is_test, marks."""
+    return (
+        role(name) if re.fullmatch(r"(is|in)? ?(mask|flag|idx|set)?", without_role(name)) else None
+    )
+
+
 def is_split(values: Sequence[str]) -> bool:
-    """Whether these are the marks of a split, such as Training and PublicTest."""
-    return all(role(value) for value in set(values))
+    """Whether these are the marks of a split, such as Training and PublicTest, bar a few."""
+    counts = Counter(values)
+    roles = {value: role(value) for value in counts}
+    unknown = sum(count for value, count in counts.items() if not roles[value])
+    return not unknown or ("train" in roles.values() and 2 * unknown <= len(values))
 
 
 def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:

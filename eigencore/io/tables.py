@@ -16,7 +16,7 @@ from eigencore.io.contents import LeftOut
 from eigencore.io.dialect import Dialect, Line
 from eigencore.io.errors import NotData, decoding
 from eigencore.io.formats import WHAT_LOADS
-from eigencore.io.layout import MIN_PIXELS
+from eigencore.io.layout import MAX_SPARE, MIN_PIXELS, find_grid
 from eigencore.io.limits import Budget
 from eigencore.io.pixels import narrowed
 from eigencore.io.workers import Reporter, in_threads
@@ -35,7 +35,8 @@ class Table:
         rows, width = self.numbers.shape
         if rows == 1 and not width:  # names on one line
             return {"": np.concatenate([np.empty(0, str), *self.columns.values()])}
-        if width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings)):
+        is_matrix = width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings))
+        if is_matrix or (width > 1 and find_grid(self.numbers.T, MAX_SPARE)):  # a few faces
             has_index = rows >= MIN_PIXELS and (np.diff(self.numbers[:, 0]) == 1).all()
             arrays = {"": self.numbers[:, int(has_index) :], **self.columns}
             if all(self.headings) and len(set(self.headings)) < len(self.headings):
