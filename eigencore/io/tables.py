@@ -138,11 +138,13 @@ def _split(lines: list[str], separator: str) -> Any:
     text = mark.join([*rows, b""])
     ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark))
     offsets = np.zeros(len(ends) + 1, np.int32)
-    np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
-    if separator == " " and (b"\t" in text or not np.diff(offsets).all()):  # aligned columns
+    np.add(ends, 1, out=offsets[1:], casting="unsafe")
+    if separator == " " and (b"\t" in text or np.diff(offsets).min() == 1):  # aligned columns
         return pc.ascii_split_whitespace(pa.array([row.lstrip() for row in rows], pa.string()))
-    joined = pa.py_buffer(text.translate(None, mark))
-    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), joined)
+    marked = pa.Array.from_buffers(
+        pa.binary(), len(ends), [None, pa.py_buffer(offsets), pa.py_buffer(text)]
+    )
+    cells = pc.binary_slice(marked, 0, -1).view(pa.string())
     starts = ends.searchsorted(np.cumsum([0, *(len(row) + 1 for row in rows)]))
     return pa.ListArray.from_arrays(starts.astype(np.int32), cells)
 
