@@ -25,6 +25,6 @@ with side:
     mean = image_tiles([model.mean], ["Mean"], faces.value_range)
     first = [eigenface_tile(faces, k) for k in range(1, min(8, model.rank) + 1)]
     gallery("first", mean + first, 3, choice=None)
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         link("Eigenfaces", "See them all")
         link("Data", "Use your own faces")

@@ -60,7 +60,7 @@ CONTROLS = {
         ("radio", "Viridis"),
     ],
     "Face space": [("spinbutton", "Component on y"), ("switch", "Uncentred"), ("radio", "Faces")],
-    "Face lab": [("slider", "Component 1"), ("button", "Draw a face"), ("radio", "Morph")],
+    "Face lab": [("slider", "Component 1"), ("button", "Invent a face"), ("radio", "Morph")],
     "Your photo": [("slider", "m"), ("radio", "Cat")],
     "Recognition": [("slider", "m"), ("switch", "Whiten"), ("radio", "Unknown people")],
     "Under the hood": [("radio", "Two formulas"), ("slider", "m"), ("radio", "In Python")],

@@ -29,6 +29,7 @@ def _text(folder: Path) -> Iterator[Row]:
         "more whole numbers": (_vectors(10_000, (48, 48)), "%d"),
         "wide": (_vectors(400, (112, 92)), "%d"),
         "decimals": (_vectors(2000, (32, 32)) / 255, "%.6f"),
+        "`savetxt`'s 19 digits": (_vectors(2000, (32, 32)), "%.18e"),
     }
     path = folder / "faces.csv"
     for name, (vectors, style) in tables.items():

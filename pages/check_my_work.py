@@ -1,9 +1,10 @@
 """Check my work: is it right, and if not, what went wrong?"""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
+from eigencore.checking import Kind
 from pages.ui import answers, choices, text
 from pages.ui.frame import open_page
 
@@ -12,22 +13,20 @@ view = open_page(
 )
 faces, held = view.uploaded, st.session_state.passing
 
-left, right = st.columns([3, 2], gap="large")
-with left:
-    answers.upload_box()
-with right:
-    kinds = ["covariance", "eigenvalues", "eigenvectors", "projection"]
-    with st.container(horizontal=True):
-        options = {"": "Work it out"} | {kind: kind.title() for kind in kinds}
-        kind = choices.menu("It holds", "kind", options)
-        asked: dict[str, Any] = {"kind": kind or None}
-        tasks = {"": "Any m", "m": "The top m", "share": "Each above p"}
-        task = choices.menu("The task asked for", "task", tasks)
-        if task == "m":
-            asked["m"] = choices.counter("m", "asked_m", 2, 0, faces.images[0].size)
-        elif task == "share":
-            bound = choices.bound("asked_p", choices.number("asked_p", 0.07, 0, 1))
-            asked["share"] = st.number_input("p", 0.0, 1.0, step=0.001, format="%g", **bound)
+answers.upload_box()
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    kinds = {kind: kind.title() for kind in get_args(Kind)}
+    kind = choices.menu("It holds", "kind", {"": "Work it out"} | kinds, width=170)
+    asked: dict[str, Any] = {"kind": kind or None}
+    tasks = {"": "Any m", "m": "The top m", "share": "Each above p"}
+    task = choices.menu("The task asked for", "task", tasks, width=170)
+    if task == "m":
+        asked["m"] = choices.counter("m", "asked_m", 2, 0, faces.images[0].size, width=140)
+    elif task == "share":
+        bound = choices.bound("asked_p", choices.number("asked_p", 0.07, 0, 1))
+        asked["share"] = st.number_input("p", 0.0, 1.0, step=0.001, format="%g", width=140, **bound)
+    if choices.menu("And to project", "given", {False: "Any face", True: "One face"}, width=170):
+        asked["face"] = choices.counter("Face", "face", 0, 0, len(faces) - 1, width=140)
 st.caption(
     f"Checked against **{text.plain(view.dataset.name)}** as it was loaded: "
     f"{(~faces.is_test).sum():,} training faces of {text.size(faces.shape)}, in its own pixel "

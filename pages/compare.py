@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     zoom_button(panels)
 
 st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
-growth_strip(view, subject, colours)
+growth_strip(view, subject, colours, centred=centred)
 
 left, right = st.columns(2, gap="large")
 with left:

@@ -1,5 +1,7 @@
 """Data: choose or upload the faces, and see how they were read."""
 
+import re
+
 import streamlit as st
 
 from eigencore.data import CREDIT
@@ -41,7 +43,7 @@ with st.container():
 
 with st.container(border=True, gap="xsmall"):
     if view.reading:
-        st.text(view.reading.summary)
+        st.text(re.sub(r"( \d+)x(?=\d+[ ,;])", r"\1×", view.reading.summary))
         with st.expander("Not right? Read it another way", type="compact"):
             intake.correction_controls(view, view.reading)
         if left_out := view.reading.left_out:
@@ -49,6 +51,8 @@ with st.container(border=True, gap="xsmall"):
                 st.text("\n".join(f"{name}: {reason}" for name, reason in left_out[:1000]))
     else:
         st.text(f"{CREDIT}. Its own split holds out the last three photographs of each person.")
+    if view.holdout is not None and view.uploaded.is_test.any():
+        st.caption("The hold-out chosen above replaces that split.")
 
 grid, facts = st.columns([4, 1], gap="large")
 with grid:

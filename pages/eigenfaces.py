@@ -20,28 +20,25 @@ view = open_page(
 )
 faces, model = view.faces, view.model
 large, grid = st.columns([3, 5], gap="medium")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown("**Component**", width="content")
+    hidden = {"label_visibility": "collapsed", "width": 130}
+    k = choices.counter("Component", "component", 1, 1, model.rank, **hidden)
+    scales: dict[Colours, str] = {"grey": "Grey", "red-blue": "Red–blue"}
+    colours = choices.segments("Colours", "signed_colours", scales)
+    eigenface = model.eigenfaces[k - 1]
+    title = f"Eigenface {k} · {100 * model.variance_ratio[k - 1]:.3g}% of the variance"
+    panel = Panel(title, eigenface, around_zero(eigenface), colours)
+    zoom_button([panel])
+    st.space("stretch")
+    page = range(model.rank + 1)[choices.pager("eigenfaces_page", model.rank + 1, PER_PAGE)]
 
 with large:
-    stage = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        hidden = {"label_visibility": "collapsed", "width": 130}
-        k = choices.counter("Component", "component", 1, 1, model.rank, **hidden)
-        scales: dict[Colours, str] = {"grey": "Grey", "red-blue": "Red–blue"}
-        colours = choices.segments("Colours", "signed_colours", scales)
-        eigenface = model.eigenfaces[k - 1]
-        title = f"Eigenface {k} · {100 * model.variance_ratio[k - 1]:.3g}% of the variance"
-        panel = Panel(title, eigenface, around_zero(eigenface), colours)
-        zoom_button([panel])
-    with stage:
-        live_view("eigenface", [(panel, None)], style="tall")
-
+    live_view("eigenface", [(panel, None)], style="tall")
 with grid:
-    tiles_here = st.container()
-    page = range(model.rank + 1)[choices.pager("eigenfaces_page", model.rank + 1, PER_PAGE)]
     tiles = image_tiles([model.mean], ["Mean"], faces.value_range) if 0 in page else []
     tiles += [eigenface_tile(faces, component, colours) for component in page if component]
-    with tiles_here:
-        gallery("eigenfaces", tiles, 7, choice="component", selected=k)
+    gallery("eigenfaces", tiles, 7, choice="component", selected=k)
 
 st.subheader(f"The mean, moved along eigenface {k}", anchor=False)
 steps = np.arange(-3, 4)

@@ -27,28 +27,26 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help="Some course material projects faces without taking the mean off. "
         "That shifts every point by the same amount.",
     )
-    groups = {}
+    highlighted = []
     if faces.labels is not None:
-        names = dict(enumerate(map(text.person, faces.people)))
-        for person in choices.several("People in colour", "people", names, list(names)[:3]):
-            groups[names[person]] = np.flatnonzero(faces.labels == faces.people[person])
+        people = dict(enumerate(map(text.person, faces.people)))
+        picked = choices.several("People in colour", "people", people, list(people)[:3])
+        highlighted = [people[person] for person in picked]
 
 points = np.column_stack([results.scores(faces, k) for k in components])
 if not centred:
     points += space.uncentred_shift(model, [k - 1 for k in components])
-coloured = np.concatenate([np.empty(0, int), *groups.values()])
 thumbnails = None
 if style == "faces":
     spread = space.spread_out(points, cells=10)
     thumbnails = {int(face): face_thumbnail(faces, int(face), 2000) for face in spread}
 kind = "Component" if centred else "Uncentred component"
 titles = [f"{kind} {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
-others = np.setdiff1d(np.arange(len(faces)), coloured)
 
 
 chart, side = st.columns([5, 2], gap="medium")
 with chart:
-    figure = scatter(points, titles, groups, others, view.face, thumbnails)
+    figure = scatter(points, titles, results.names(faces), highlighted, view.face, thumbnails)
     plot(figure, "Face space", choice="face")
     if faces.labels is None:
         st.caption("These faces have no labels, so they cannot be coloured by person.")

@@ -88,7 +88,8 @@ if look == "mistakes":
     ]
     gallery("mistakes", tiles, 10, selected=view.face, style="pairs")
 elif look == "confusion":
-    plot(charts.confusion(outcome.confusion()), "Confusion matrix")
+    st.markdown("Right answers are blue, on the diagonal, and mistakes are orange.")
+    plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
 else:
     with text.stop_on_bad_data():
         own = settings if method == "eigenfaces" else {}
@@ -96,13 +97,13 @@ else:
     chart, side = st.columns([5, 2], gap="large")
     with side:
         percent = choices.slider(
-            "Threshold",
+            "Threshold, against the equal-error one",
             "threshold",
             100,
             0,
             200,
             format="%d%%",
-            help="As a share of the distance at which the two error rates are equal.",
+            help="At 100% it is the distance at which the two error rates are equal.",
         )
         threshold = unknowns.equal_error_threshold * percent / 100
         st.metric("False accepts: strangers let in", f"{unknowns.false_accept(threshold):.1%}")

@@ -37,13 +37,13 @@ if topic != "routes":
 if topic in ("routes", "formulas"):
     comparison = results.routes(faces)
     n, *shape = comparison.centred.shape
-    used = f"{n:,} training faces at {text.size((shape[0], shape[1]))}"
+    used = f"$X$ holds {n:,} centred training faces of {text.size((shape[0], shape[1]))}."
     if (n, *shape) != (view.model.n_faces, *faces.shape):
         used += (
-            f", **reduced** from {view.model.n_faces:,} at {text.size(faces.shape)} so that no "
-            "route takes more than a few seconds. The values differ from those on other pages"
+            f" That is **reduced**, from {view.model.n_faces:,} of {text.size(faces.shape)}, so "
+            "that no route takes more than a few seconds. The values differ from other pages'."
         )
-    st.caption(f"$X$ holds the centred {used}.")
+    st.caption(used)
 
 if topic == "routes":
     for column, run in zip(st.columns(3, border=True), comparison.runs, strict=True):
@@ -67,13 +67,8 @@ if topic == "routes":
         "Gram: eigenvalue": gram.squares,
         "SVD: s²": svd.squares,
     }
-    st.markdown(
-        f"| Component | {' | '.join(columns)} |\n|{'--:|' * 5}\n"
-        + "\n".join(
-            f"| {k} | {' | '.join(f'{value:.14g}' for value in row)} |"
-            for k, row in enumerate(zip(*columns.values(), strict=True), 1)
-        )
-    )
+    cells = {name: [f"{value:.14g}" for value in values] for name, values in columns.items()}
+    st.table({"Component": list(range(1, len(svd.squares) + 1))} | cells, hide_index=True)
 
 elif topic == "formulas":
     projected, truncated = comparison.both_formulas(m)

@@ -11,7 +11,8 @@ from pages.ui.gallery import Tile, face_tile, gallery
 from pages.ui.m_control import growth_strip, live_projection, rule_buttons
 
 view = open_page(
-    "Your photo", "Eigenfaces of other people can rebuild you, up to a point. They fail on a cat."
+    "Your photo",
+    "Other people's eigenfaces rebuild you, up to a point. A cat comes out part human.",
 )
 faces = view.faces
 with text.stop_on_bad_data():
@@ -38,19 +39,18 @@ with stage:
     with st.container(horizontal=True, vertical_alignment="center"):
         rule_buttons(explain=False)
         st.space("stretch")
-        colour = {"a face": "green", "an unusual face": "orange", "not a face": "red"}[verdict]
-        st.markdown(f"Face space calls this **:{colour}[{verdict}]**", width="content")
-
-st.subheader("As m grows", anchor=False)
-growth_strip(view, cut.subject)
+        colour = "red" if verdict == "not a face" else "green"
+        words = "a face, unlike these" if verdict == "an unusual face" else verdict
+        st.markdown(f"Verdict: **:{colour}[{words}]**", width="content")
 
 left, right = st.columns(2, gap="large")
 with left:
     st.subheader("Is it a face?", anchor=False)
     plot(distances(face_space.real_distances, face_space.limit, cut.distance), "Distances")
     st.caption(
-        f"How much of the eyes, nose and mouth {face_space.m} components cannot rebuild, with the "
-        "lighting evened out. The real faces took no part in that fit either."
+        "Pixel error cannot tell, as anything smooth is easy to rebuild. This is how much of the "
+        f"eyes, nose and mouth {face_space.m} components cannot rebuild, with the lighting evened "
+        "out. The real faces took no part in that fit either."
     )
 with right:
     st.subheader("The nearest look-alikes", anchor=False)
@@ -58,3 +58,6 @@ with right:
     close, _ = space.nearest(known, cut.subject.weights[: known.shape[1]], 5)
     gallery("near", [face_tile(faces, i, text.who(faces, i)) for i in close], 5, selected=view.face)
     st.caption(f"By their first {known.shape[1]} weights, which follow lighting and pose most.")
+
+st.subheader("As m grows", anchor=False)
+growth_strip(view, cut.subject)

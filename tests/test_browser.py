@@ -117,8 +117,8 @@ def test_keyboard_play_and_thumbnails(page, url):
     expect(page).to_have_url(re.compile("m=7"))
     page.keyboard.press("Home")
     expect(page.locator("output")).to_contain_text("the mean face")
-    page.get_by_role("button", name="Face 17 ·").click()
-    expect(page).to_have_url(re.compile("face=17"))
+    page.get_by_role("button", name="Face 24 ·").click()
+    expect(page).to_have_url(re.compile("face=24"))
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page).to_have_url(re.compile("m=279"))
 
@@ -139,7 +139,7 @@ def test_yale_upload_gives_the_published_values(page, url, reference):
     path = reference / "course/YaleB_32x32.npy"
     page.goto(f"{url}/data")
     upload(page, path)
-    expect(page.get_by_text("2,414 faces of 32×32")).to_be_visible()
+    expect(page.get_by_text("2,414 faces of 32×32 from")).to_be_visible()
     go_to(page, "Compare")
     upright = np.load(path)[0].reshape(32, 32).T
     assert_allclose(drawn(page, "canvas[aria-label=Original]"), upright)
@@ -157,7 +157,7 @@ def test_yale_upload_gives_the_published_values(page, url, reference):
 def test_orl_upload_gives_the_published_values(page, url, reference):
     page.goto(f"{url}/data?m=20")
     upload(page, *(reference / "course").glob("faces_*.txt"))
-    expect(page.get_by_text("400 faces of 32×32")).to_be_visible()
+    expect(page.get_by_text("400 faces of 32×32 from")).to_be_visible()
     go_to(page, "Under the hood")
     expect(page.get_by_test_id("stMain")).to_contain_text("75910021.54729")
     go_to(page, "Recognition")
@@ -168,7 +168,7 @@ def test_orl_upload_gives_the_published_values(page, url, reference):
 def test_an_upload_survives_a_reload_and_a_bad_file_but_is_nobody_else_s(page, url, file, browser):
     page.goto(f"{url}/data?face=399&m=200")
     upload(page, file)
-    mine = page.get_by_text("60 faces of 28×23")
+    mine = page.get_by_test_id("stSidebar").get_by_text("60 faces of 28×23")
     expect(mine).to_be_visible()
     bad = file.with_name("*bad* :red[x].npy")
     np.save(bad, np.array([{}, {}]), allow_pickle=True)
@@ -218,6 +218,9 @@ def test_every_page_is_a_deep_link_that_fits_a_phone_and_asks_no_other_host(brow
             expect(page).to_have_title(f"{name} · eigencore")
             assert not page.get_by_test_id("stException").count()
             assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
+        page.get_by_test_id("stExpandSidebarButton").click()
+        go_to(page, "Compare")
+        expect(page.get_by_role("link", name="Variance")).not_to_be_in_viewport()
     assert hosts - {None} == {"localhost"}
     page.context.close()
 
@@ -232,3 +235,11 @@ def test_the_installed_command_opens_files_from_any_folder(page, file, tmp_path,
         expect(page.get_by_text("60 faces of 28×23")).to_be_visible()
         assert drawn(page).shape == (28, 23)
         assert not page.get_by_role("button", name="Deploy").count()
+
+
+def test_changing_the_rule_during_play_stops_it(page, url):
+    page.goto(url)
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.get_by_role("radio", name="Together reach p").click()
+    expect(page.get_by_role("spinbutton", name="p =")).to_have_value("0.9")
+    assert named_m(page) == ec.fit(ec.sample()).count_to_reach(0.9) and drawn(page).any()

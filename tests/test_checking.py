@@ -185,9 +185,9 @@ SLIPS = [
     (["Not of unit length"], lambda h: h.centred.T @ svd(h.centred).U[:, :M]),
     (["The mean added back"], lambda h: h.projection + h.mean),
     (["The mean added back"], lambda h: (h.projection + h.mean).astype(np.uint8)),
-    (["The mean left out"], lambda h: h.U @ h.U.T @ h.X[FACE]),
-    (["The mean left out"], lambda h: h.X[FACE] @ h.U),
-    (["The mean left out", "The mean added back"], lambda h: h.U @ h.U.T @ h.X[FACE] + h.mean),
+    (["The mean not taken off"], lambda h: h.U @ h.U.T @ h.X[FACE]),
+    (["The mean not taken off"], lambda h: h.X[FACE] @ h.U),
+    (["The mean not taken off", "The mean added back"], lambda h: h.U @ h.U.T @ h.X[FACE] + h.mean),
 ]
 CONVENTIONS = ("Divided by n", "Not divided", "Pixels", "Shares", "The mean added")
 
@@ -348,3 +348,15 @@ def test_a_stray_array_does_not_stop_the_others(work):
     assert (stray.kind, stray.status, values.status) == (None, "unknown", "correct")
     with pytest.raises(ec.DataError, match="covariance"):
         work.check(work.values, kind="covariance")
+
+
+def test_the_mean_face_shows_no_slip(work):
+    verdict = work.check(work.mean)
+    assert (verdict.status, verdict.slips) == ("correct", ()) and "mean face" in verdict.message
+    assert work.check(work.mean, m=M).status == "slip"
+
+
+def test_a_plainly_reshaped_projection_is_correct(work):
+    for shape in (work.faces.shape, work.faces.shape[::-1]):
+        verdict = work.check(work.projection.reshape(shape))
+        assert (verdict.status, verdict.face, verdict.m) == ("correct", FACE, M)

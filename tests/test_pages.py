@@ -213,3 +213,14 @@ def test_an_open_page_keeps_no_model_alive(small):
         visit("Home")  # Python keeps the last script run, whoever's it was
         gc.collect()
         assert model() is None
+
+
+def test_an_upload_is_named_after_its_folder_or_its_faces(small):
+    labels = " ".join(map(str, small.labels)).encode()
+    app = drop(visit("Data"), a_txt=labels, b_npy=npy(small.images))
+    assert "**b.npy and 1 more**" in words(app)
+    app.file_uploader[0].upload("class/README.txt", b"Our class")
+    for face in range(6):
+        Image.fromarray(small.images[face]).save(file := BytesIO(), "PNG")
+        app.file_uploader[0].upload(f"class/s{face % 2}/{face}.png", file.getvalue())
+    assert "**class**" in words(run(app)) and "README.txt" in words(app)

@@ -25,7 +25,7 @@ class _Match(NamedTuple):
 
 
 def fits(values: Floats, question: Question) -> bool:
-    if values.shape[-2:] == question.faces.shape:
+    if _is_images(values, question):
         values = values.reshape(*values.shape[:-2], question.d)
     is_one_or_all = values.shape[:-1] in [(), (question.n,), (len(question.faces),)]
     return is_one_or_all and 0 < values.shape[-1] <= question.d
@@ -33,11 +33,38 @@ def fits(values: Floats, question: Question) -> bool:
 
 def examine(answer: Answer, question: Question) -> Finding:
     values = answer.values
-    if values.shape[-2:] == question.faces.shape:
-        return _examine_images(answer, values.reshape(-1, question.d), question)
-    if values.shape[-1] == question.d:
-        return _examine_images(answer, question.upright(np.atleast_2d(values)), question)
-    return _examine_weights(answer, np.atleast_2d(values), question)
+    if not _is_images(values, question) and values.shape[-1] != question.d:
+        return _examine_weights(answer, np.atleast_2d(values), question)
+    # A plain reshape keeps the file's pixel order, even where that shows the face sideways.
+    flat = values.reshape(-1, question.d)
+    readings = [question.upright(flat)]
+    if values.shape[-2:] == question.faces.shape and not np.array_equal(flat, readings[0]):
+        readings.insert(0, flat)
+    findings = []
+    for theirs in readings:
+        findings.append(
+            _as_mean(answer, theirs, question) or _examine_images(answer, theirs, question)
+        )
+        if findings[-1].slips is not None:
+            return findings[-1]
+    return min(findings, key=lambda finding: finding.error or 0)
+
+
+def _is_images(values: Floats, question: Question) -> bool:
+    return values.shape[-2:] in (question.faces.shape, question.faces.shape[::-1])
+
+
+def _as_mean(answer: Answer, theirs: Floats, question: Question) -> Finding | None:
+    """The mean face itself, which any projection onto nothing gives too, and so shows no slip."""
+    mean = question.right.mean[None]
+    size = np.abs(mean).max()
+    if theirs.shape != mean.shape or not any(
+        p.matches(theirs, mean, size) for p in answer.precisions
+    ):
+        return None
+    found = question.count_slips(question.right, 0)
+    pictures = question.images(theirs), question.images(mean)
+    return Finding("projection", found, "the mean face", "images", *pictures, None, 0)
 
 
 def _examine_images(answer: Answer, theirs: Floats, question: Question) -> Finding:
@@ -55,7 +82,8 @@ def _examine_images(answer: Answer, theirs: Floats, question: Question) -> Findi
     return Finding(
         kind="projection",
         slips=_with_face_slip(match, faces),
-        subject=f"the projection of {_name(faces)} on {the_top(m, 'eigenvector')}",
+        subject=f"the projection of {_name(faces)} on {the_top(m, 'eigenvector')}"
+        + " (the closest that we found)" * (match.slips is None and question.face is None),
         display="images",
         theirs=question.images(theirs),
         expected=question.images(expected),

@@ -117,7 +117,7 @@ MEAN_ADDED = Slip(
     "convention",
 )
 MEAN_NOT_TAKEN_OFF = Slip(
-    "The mean left out",
+    "The mean not taken off",
     "The face was projected as it is stored: take the mean face off it first.",
 )
 

@@ -25,7 +25,7 @@ def accuracy(curves: Mapping[str, Curve], m: int) -> go.Figure:
         "Named correctly",
         x={"type": "log", "tickvals": ticks},
         y={"tickformat": ".0%", "range": [0, 1.03]},
-        marks=[mark("x", m, f"m = {m}")] if m else [],
+        marks=[mark("x", m, f"m = {m}", before=m > 50)] if m else [],
         height=330,
     )
 
@@ -43,14 +43,22 @@ def confusion(matrix: Confusion) -> go.Figure:
             "zmin": 0,
             "colorscale": [[0, f"rgba{(*hex_to_rgb(colour), 0.35)}"], [1, colour]],
             "showscale": False,
+            "text": np.where(cells & (matrix.counts > 0), matrix.counts.astype(str), ""),
+            "texttemplate": "%{text}",
             "hoverongaps": False,
             "hovertemplate": "%{y} taken for %{x}: %{z}<extra></extra>",
         }
         for cells, colour in [(is_right, BLUE), (~is_right, ORANGE)]
     ]
-    square = {"type": "category", "constrain": "domain", "showgrid": True, "automargin": True}
+    square: Spec = {
+        "type": "category",
+        "constrain": "domain",
+        "showgrid": False,
+        "automargin": True,
+    }
     y = square | {"autorange": "reversed", "scaleanchor": "x"}
-    return chart(traces, "Taken for", "Really", x=square, y=y, height=560)
+    y["title"] = {"text": "Really", "standoff": 16}
+    return chart(traces, "Taken for", "Really", x=square, y=y, height=640)
 
 
 def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
@@ -61,7 +69,7 @@ def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
         line("Strangers accepted", x, unknowns.false_accept(x), ORANGE, hover),
         line("Known people rejected", x, unknowns.false_reject(x), BLUE, hover),
     ]
-    marks = [mark("x", threshold, f"{threshold:.4g}")]
+    marks = [mark("x", threshold, f"{threshold:.4g}", before=threshold > 0.6 * x[-1])]
     return chart(traces, "Distance threshold", "Rate", y={"tickformat": ".0%"}, marks=marks)
 
 

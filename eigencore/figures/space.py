@@ -15,14 +15,15 @@ MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
 def scatter(
     points: Floats,
     titles: Sequence[str],
-    groups: Mapping[str, Array],
-    others: Array,
+    names: Array,
+    highlighted: Sequence[str],
     chosen: int,
     thumbnails: Mapping[int, str] | None = None,
 ) -> go.Figure:
-    """(n, 2 or 3) points, with named groups of faces in colour, others faint, and one ringed.
+    """(n, 2 or 3) points, with the faces of some people in colour, and one ringed.
 
-    Each point's `customdata` is its face. `thumbnails` maps faces to image URIs, in two dimensions.
+    `names` says whom each face shows, and a point's `customdata` is its face. `thumbnails` maps
+    faces to image URIs, in two dimensions.
     """
     solid = points.shape[1] == 3
     kind = "scatter3d" if solid else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
@@ -35,12 +36,18 @@ def scatter(
             "name": escape(name),
             "customdata": faces,
             "marker": {"size": size * scale} | marker,
-            # The name goes by reference, so that nothing in it is read as a template.
-            "hovertemplate": "face %{customdata}<extra>%{fullData.name}</extra>",
+            "text": [escape(name) for name in names[faces]],
+            "hovertemplate": "face %{customdata}  %{text}<extra></extra>",
         }
 
+    groups = {name: np.flatnonzero(names == name) for name in highlighted}
+    others = np.flatnonzero(~np.isin(names, highlighted))
     rest = ("Others", GREY) if groups else ("Faces", BLUE)
-    traces = [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0.45})] if len(others) else []
+    traces = (
+        [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0 if thumbnails else 0.45})]
+        if len(others)
+        else []
+    )
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
@@ -55,7 +62,8 @@ def scatter(
         figure.layout.scene = scene | {"aspectmode": "cube", "camera": camera}
         figure.update_layout(margin={"l": 0, "r": 0, "b": 0}, font_size=12)
     elif thumbnails:
-        width, height = np.ptp(points, axis=0) / 9.5
+        figure.update_xaxes(zeroline=False).update_yaxes(zeroline=False, showgrid=False)
+        width, height = np.ptp(points, axis=0) / 10
         centred = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}
         figure.layout.images = [
             centred

@@ -49,9 +49,20 @@ def line(name: str, x: Array, y: Array, colour: str, hover: str, **more: Any) ->
     } | more
 
 
-def mark(axis: str, value: float, text: str) -> Spec:
-    """A labelled dashed line right across the chart, at this value of "x" or "y"."""
-    other, upright = ("y", True) if axis == "x" else ("x", False)
+def mark(axis: str, value: float, text: str, *, before: bool = False) -> Spec:
+    """A dashed line right across the chart, at this value of "x" or "y".
+
+    The label goes right of it or above it, or with `before` on the other side.
+    """
+    other = "y" if axis == "x" else "x"
+    if axis == "x":
+        place = {"textposition": "middle", "xanchor": "right" if before else "left"}
+    else:
+        place = {
+            "textposition": "end",
+            "xanchor": "right",
+            "yanchor": "top" if before else "bottom",
+        }
     return {
         "type": "line",
         f"{axis}0": value,
@@ -60,13 +71,5 @@ def mark(axis: str, value: float, text: str) -> Spec:
         f"{other}1": 1,
         f"{other}ref": "paper",
         "line": {"color": GREY, "width": 1.5, "dash": "dash"},
-        "label": {
-            "text": text,
-            "textangle": 0,
-            "textposition": "middle" if upright else "end",
-            "xanchor": "left" if upright else "right",
-            "yanchor": "bottom",
-            "padding": 5,
-            "font": {"size": 14},
-        },
+        "label": {"text": text, "textangle": 0, "padding": 5, "font": {"size": 14}} | place,
     }

@@ -21,12 +21,13 @@ def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = 
         )
         for name, part, colour in parts
     ]
-    marks = [mark("x", m, f"m = {m}")]
+    title, end = _opening(model, "Component", model.rank if log else m)
+    marks = [mark("x", m, f"m = {m}", before=m > 0.6 * end)]
     if threshold:
         marks.append(mark("y", threshold, f"p = {threshold:g}"))
     scale = {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
     y = scale | {"tickformat": "~p"}
-    title, x = _opening(model, "Component", model.rank if log else m)
+    x = {"range": [0, 1.02 * end]}
     return chart(traces, title, "Share of the variance", x=x, y=y, marks=marks, showlegend=True)
 
 
@@ -45,12 +46,13 @@ def cumulative(
         sums = np.append(0, model.singular_values.cumsum())
         name = "Cumulative sum of singular values"
         traces.append(line(name, counts, sums / sums[-1], ORANGE, hover))
-    marks = [mark("x", m, f"m = {m}: {kept[m]:.1%}")]
-    if threshold:
-        marks.append(mark("y", threshold, f"p = {threshold:g}"))
-    y = {"tickformat": ".0%", "range": [0, 1.06]}
     needed = model.rank if singular_values else max(m, model.count_to_reach(0.95))
-    title, x = _opening(model, "Components, m", needed)
+    title, end = _opening(model, "Components, m", needed)
+    marks = [mark("x", m, f"m = {m}: {kept[m]:.1%}", before=m > 0.6 * end)]
+    if threshold:
+        marks.append(mark("y", threshold, f"p = {threshold:g}", before=True))
+    y = {"tickformat": ".0%", "range": [0, 1.06]}
+    x = {"range": [0, 1.02 * end]}
     return chart(traces, title, "Share of the total", x=x, y=y, marks=marks, showlegend=True)
 
 
@@ -60,7 +62,7 @@ def errors(curves: Mapping[str, Floats], m: int) -> go.Figure:
         line(name, np.arange(len(curve)), curve, colour, "m = %{x}<br>RMSE %{y:.4~g}")
         for (name, curve), colour in zip(curves.items(), [GREEN, BLUE, ORANGE], strict=False)
     ]
-    marks = [mark("x", m, f"m = {m}")]
+    marks = [mark("x", m, f"m = {m}", before=m > 0.6 * len(traces[0]["x"]))]
     return chart(traces, "Components, m", "RMSE", y={"rangemode": "tozero"}, marks=marks)
 
 
@@ -79,9 +81,9 @@ def weights(values: Floats, m: int) -> go.Figure:
     return chart(traces, "Component", "Weight", barmode="overlay", showlegend=True)
 
 
-def _opening(model: Model, title: str, needed: int) -> tuple[str, Spec]:
-    """An x axis that leaves off the long tail, which would squeeze the rest into a corner."""
+def _opening(model: Model, title: str, needed: int) -> tuple[str, int]:
+    """The title and end of an x axis without the long tail, which would squeeze the rest."""
     end = next((end for end in (50, 100, 200, 500, 1000) if end >= 1.3 * needed), model.rank)
     if end >= model.rank:
-        return title, {}
-    return f"{title} (first {end} of {model.rank})", {"range": [0, end]}
+        return title, model.rank
+    return f"{title} (first {end} of {model.rank})", end

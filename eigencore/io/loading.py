@@ -79,10 +79,9 @@ def read(
         )
     if not given:
         raise DataError(f"No files were given. {formats.WHAT_LOADS}")
-    name = source_name(given[0]) + (f" and {len(given) - 1:,} more" if len(given) > 1 else "")
     reporter = Reporter(progress)
     with Gathering() as gathering:
-        reporter.begin(f"Opening {name}", 0)
+        reporter.begin("Opening the files", 0)
         files, left_out = gathering.gather(given), gathering.left_out
         reporter.total = sum(file.size for file in files)
         is_image = [_is_image(file) for file in files]
@@ -105,7 +104,7 @@ def read(
     for variable in variables:
         variable.values.flags.writeable = False
     left_out.sort(key=lambda entry: naming.natural_key(entry[0]))
-    return Contents(name, tuple(variables), tuple(left_out), resolution)
+    return Contents(_name(given, files), tuple(variables), tuple(left_out), resolution)
 
 
 def read_arrays(source: Source) -> dict[str, Array]:
@@ -135,6 +134,19 @@ def open_grey(source: Source, *, longest: int | None = None) -> Array:
         image = np.nan_to_num(image.astype(float), posinf=0, neginf=0)
         image = np.rint((image - image.min()) * 255 / (np.ptp(image) or 1))
     return np.array(pixels.fitted(image.astype(np.uint8), pixels.within(shape, box)), order="C")
+
+
+def _name(given: list[Source], files: list[File]) -> str:
+    """The one source, the folder that a browser sent, or else the largest of the files."""
+    if len(given) == 1 or not files:
+        return source_name(given[0])
+    folders = {
+        str(getattr(source, "name", "")).rpartition("/")[0].split("/")[0] for source in given
+    }
+    if len(folders) == 1 and (folder := folders.pop()).strip("."):
+        return folder
+    largest = max(files, key=lambda file: file.size)
+    return f"{posixpath.basename(largest.name)} and {len(given) - 1:,} more"
 
 
 def _is_image(file: File) -> bool:

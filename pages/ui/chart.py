@@ -12,7 +12,7 @@ from pages.ui import choices
 from pages.ui.component import mount
 
 
-def plot(figure: go.Figure, name: str, *, choice: str | None = None) -> None:
+def plot(figure: go.Figure, name: str, *, choice: str | None = None, least_width: int = 0) -> None:
     """A chart that can be saved as a PNG. A click sets `choice` to the point's `customdata`.
 
     `st.plotly_chart` builds a changed chart from nothing, twice over, losing its zoom, and it
@@ -24,6 +24,7 @@ def plot(figure: go.Figure, name: str, *, choice: str | None = None) -> None:
         "name": name,
         "script": f"component/{folder.name}/plotly.min.js",
         "clicks": bool(choice),
+        "least_width": least_width,
     }
     key = f"chart-{name}".replace(" ", "-")
     mount(

@@ -72,9 +72,15 @@ def option(name: str, options: Sequence[T], default: T | None = None) -> T:
 def bound(name: str, value: object, save: Callable[[Any], None] | None = None) -> dict[str, Any]:
     """The keywords that make a widget show this value and store its changes as a choice."""
     key = f"widget-{name}"
-    st.session_state[key] = value
-    store = save or (lambda new: choose(**{name: new}))
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    # Echoing a change back would undo any that the visitor has made since.
+    if not (st.session_state.pop(f"moved-{name}", False) and st.session_state.get(key) == value):
+        st.session_state[key] = value
+
+    def store() -> None:
+        st.session_state[f"moved-{name}"] = True
+        (save or (lambda new: choose(**{name: new})))(st.session_state[key])
+
+    return {"key": key, "on_change": store}
 
 
 def segments(
@@ -137,7 +143,7 @@ def pager(name: str, count: int, per_page: int) -> slice:
     pages = max(1, -(-count // per_page))
     page = integer(name, 1, 1, pages)
     if pages > 1:
-        st.pagination(pages, max_visible_pages=5, **bound(name, page))
+        st.pagination(pages, max_visible_pages=5, width=280, **bound(name, page))
     return slice((page - 1) * per_page, page * per_page)
 
 

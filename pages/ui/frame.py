@@ -15,6 +15,7 @@ from pages.ui.view import View
 
 WEB = Path(__file__).with_name("web")
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
+SCRIPT = (WEB / "page.js").read_text("utf-8")
 
 
 class Page(NamedTuple):
@@ -97,7 +98,7 @@ def _draw_sidebar(view: View | None) -> None:
     st.html(WEB / "page.css")
     with st.sidebar:
         for group in dict.fromkeys(page.group for page in PAGES.values()):
-            with st.container(gap=None):
+            with st.container(gap="xsmall"):
                 if group:
                     st.caption(group)
                 for name, page in PAGES.items():
@@ -106,4 +107,5 @@ def _draw_sidebar(view: View | None) -> None:
         if view:
             summary = f"{len(view.faces):,} faces of {text.size(view.faces.shape)}"
             st.caption(f"**{text.plain(view.dataset.name)}**  \n{summary}")
+        st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
         datasets.save_key_in_browser()

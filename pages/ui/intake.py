@@ -59,7 +59,10 @@ def correction_controls(view: View, reading: Reading) -> None:
         try:
             reread(view.dataset, **corrections(view.dataset, **changes))
         except ec.DataError as error:
-            st.session_state.passing["refusal"] = (error, [])
+            cause = (
+                "It does not look like faces that way." if isinstance(error, NotImages) else error
+            )
+            st.session_state.passing["refusal"] = (f"{cause} Nothing was changed.", [])
         else:
             choices.choose(**changes)
 

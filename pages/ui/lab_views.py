@@ -34,11 +34,11 @@ def sculpt(view: View) -> None:
         choices.choose(**dict.fromkeys(SLIDERS) | also)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        starts = {"mean": "From the mean", "face": "From a face", "random": "From a random face"}
+        starts = {"mean": "From the mean", "face": "From a face", "random": "Random"}
         start = choices.segments("Start", "start", starts, save=lambda new: reset(start=new))
         st.button("Reset", icon=":material/restart_alt:", size="medium", on_click=reset)
         st.button(
-            "Draw a face",
+            "Invent a face",
             icon=":material/casino:",
             size="medium",
             on_click=lambda: reset(start="random", seed=secrets.randbelow(10_000)),

@@ -119,7 +119,7 @@ def zoom_button(panels: Sequence[Panel]) -> None:
 
 @st.dialog("Drag to zoom; the camera saves a PNG", width="large")
 def _zoomed(panels: Sequence[Panel]) -> None:
-    plot(side_by_side(panels), "Faces")
+    plot(side_by_side(panels), "Faces", least_width=320 * len(panels))
 
 
 def _pack(header: Mapping[str, object], body: bytes) -> bytes:

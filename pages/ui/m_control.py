@@ -9,7 +9,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore import compression
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import Colours
+from eigencore.figures.pixels import Colours, own_limits
 from eigencore.images import Array, Floats
 from pages.ui import choices, rules
 from pages.ui.gallery import gallery, image_tiles
@@ -80,10 +80,15 @@ def chosen_face(view: View) -> Subject:
     return _subject_of(view.faces, view.face, rules.current().name)
 
 
-def growth_strip(view: View, subject: Subject, colours: Colours = "grey") -> None:
+def growth_strip(
+    view: View, subject: Subject, colours: Colours = "grey", *, centred: bool = False
+) -> None:
     """The face at a row of growing m."""
     captions = (f"m = {m}" for m in subject.stages)
-    tiles = image_tiles(subject.stages.values(), captions, view.faces.value_range, colours)
+    offset = view.model.mean if centred else 0
+    limits = own_limits(subject.image - offset) if centred else view.faces.value_range
+    stages = (stage - offset for stage in subject.stages.values())
+    tiles = image_tiles(stages, captions, limits, colours)
     gallery("growth", tiles, len(STRIP), choice=None)
 
 

@@ -101,7 +101,7 @@ def choose_photo() -> Photo | None:
 def nudge_controls() -> tuple[float, ...]:
     """Sliders that move the frame by hand, and their values for `Placement.nudged`."""
     labels = {"Right": "%d%%", "Down": "%d%%", "Zoom": "%d%%", "Tilt": "%d°"}
-    with st.expander("Nudge the frame"):
+    with st.expander("Nudge the frame"), st.grid(2, min_column_width=100, gap=(None, "medium")):
         right, down, zoom, tilt = (
             choices.slider(label, name, 0, -40, 40, format=unit)
             for name, (label, unit) in zip(NUDGES, labels.items(), strict=True)

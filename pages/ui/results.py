@@ -2,11 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 import eigencore as ec
 from eigencore import compression, space
-from eigencore.images import Floats
+from eigencore.images import Array, Floats
 from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
 from eigencore.routes import Comparison, compare_routes
+from pages.ui import text
 from pages.ui.cores import turn_to_fit
 from pages.ui.store import models, pictures
 from pages.ui.view import fitted
@@ -38,6 +41,13 @@ def scores(faces: ec.Faces, component: int) -> Floats:
     if component <= LEADING:
         return leading_weights(faces)[:, component - 1]
     return space.coordinates(fitted(faces), faces.images, [component - 1])[:, 0]
+
+
+@pictures.remember()
+def names(faces: ec.Faces) -> Array:
+    """(n,): whom each face shows, in words; empty without labels."""
+    labels = [""] * len(faces) if faces.labels is None else faces.labels.tolist()
+    return np.array([text.person(label) for label in labels])
 
 
 @models.remember("Running all three routes")

@@ -13,7 +13,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   );
   globalThis.eigencorePlotly.then(() => {
     if (!chart.isConnected) return;
-    chart.style.height = `${figure.layout.height}px`;
+    Object.assign(chart.style, { height: `${figure.layout.height}px`, minWidth: `${about.least_width}px` });
     const layout = { ...figure.layout, width: chart.clientWidth, template: theme(chart) };
     const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : chart.requestFullscreen());
     Plotly.react(chart, figure.data, { ...layout, height: chart.clientHeight }, {
@@ -24,12 +24,23 @@ export default function ({ data, parentElement, setTriggerValue }) {
       ]),
       toImageButtonOptions: { filename: about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
     });
-    chart.removeAllListeners("plotly_click");
-    if (about.clicks) chart.on("plotly_click", ({ points }) => setTriggerValue("clicked", points[0].customdata));
+    if (about.clicks) reportClicks(chart, (point) => setTriggerValue("clicked", point.customdata));
   });
   return () => {
     chart.watcher.disconnect();
     if (chart.layout) Plotly.purge(chart);
+  };
+}
+
+// Plotly misses quick clicks in 3-D, so there a click goes to the point under the pointer.
+function reportClicks(chart, report) {
+  for (const event of ["click", "hover", "unhover"]) chart.removeAllListeners(`plotly_${event}`);
+  chart.on("plotly_click", ({ points }) => chart.layout.scene || report(points[0]));
+  chart.on("plotly_hover", ({ points }) => (chart.hovered = points[0]));
+  chart.on("plotly_unhover", () => (chart.hovered = null));
+  chart.onpointerdown = (down) => {
+    const point = chart.layout.scene && chart.hovered;
+    chart.onpointerup = (up) => point && Math.hypot(up.x - down.x, up.y - down.y) < 5 && report(point);
   };
 }
 
@@ -48,6 +59,8 @@ function theme(chart) {
   return {
     layout: {
       font: { color, family, size: 14 },
+      hoverlabel: { bgcolor: paper, font: { color, size: 14 } },
+      modebar: { orientation: "v" },
       paper_bgcolor: paper,
       plot_bgcolor: paper,
       xaxis: { ...axis, showgrid: false },

@@ -34,6 +34,8 @@ function render(view) {
   // Rebuilding would drop the keyboard focus, so do it only when the parts change.
   const parts = JSON.stringify([state.panels.length, sliders.map((s) => [s.name, s.ticks, s.icon])]);
   if (view.parts !== parts) {
+    clearTimeout(view.timer);
+    Object.assign(view, { timer: null, busy: false, serial: 0 });
     view.root?.remove();
     view.root = add(view.parentElement, "div");
     const [top, bottom] = ["panels", "sliders"].map((c) => add(view.root, "div", { className: c }));
@@ -85,7 +87,7 @@ function buildFigure(parent) {
   const figure = add(parent, "figure");
   const title = add(figure, "figcaption");
   const canvas = add(figure, "canvas", { className: "image", role: "img" });
-  const bar = add(add(figure, "div", { className: "bar" }), "canvas", { width: 1, height: 256 });
+  add(figure, "div", { className: "bar" });
   const scale = add(figure, "div", { className: "scale" });
   const ticks = [1, 0.5, 0].map((at) => [at, add(scale, "span")]);
   const hover = add(figure, "div", { className: "hover" });
@@ -94,16 +96,19 @@ function buildFigure(parent) {
   function paint(panel, values, [height, width], isExact) {
     let [low, high] = panel.limits ?? [Infinity, -Infinity];
     if (!panel.limits) for (const v of values) [low, high] = [Math.min(low, v), Math.max(high, v)];
+    const palette = panel.palette.match(/.{6}/g);
     // RGBA bytes, read as one little-endian number a pixel.
-    const colours = Uint32Array.from(panel.palette.match(/.{6}/g), (hex) =>
+    const colours = Uint32Array.from(palette, (hex) =>
       parseInt("ff" + hex.slice(4) + hex.slice(2, 4) + hex.slice(0, 2), 16),
     );
     const pixels = new Uint32Array(values.length);
     const gain = 255 / (high - low || 1);
     for (let p = 0; p < pixels.length; p++)
       pixels[p] = colours[Math.max(0, Math.min(255, Math.round((values[p] - low) * gain)))];
-    draw(canvas, pixels, width, height);
-    draw(bar, colours.reverse(), 1, 256);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const image = new ImageData(new Uint8ClampedArray(pixels.buffer), width, height);
+    canvas.getContext("2d").putImageData(image, 0, 0);
+    figure.style.setProperty("--colours", `#${palette.filter((_, i) => i % 15 === 0).join(",#")}`);
     figure.style.setProperty("--aspect", panel.shape[1] / panel.shape[0]);
     canvas.ariaLabel = title.textContent = panel.title;
     for (const [at, tick] of ticks) tick.textContent = short(low + at * (high - low), 3);
@@ -115,12 +120,6 @@ function buildFigure(parent) {
     };
   }
   return { paint };
-}
-
-function draw(canvas, pixels, width, height) {
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const image = new ImageData(new Uint8ClampedArray(pixels.buffer), width, height);
-  canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
 function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
@@ -172,10 +171,14 @@ function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
   };
   if (box)
     box.onchange = () => {
+      const { valid, stepMismatch, rangeOverflow, rangeUnderflow } = box.validity;
+      const isFiner = stepMismatch && box.step < 1 && !rangeOverflow && !rangeUnderflow;
+      if (!valid && !isFiner) return box.reportValidity();
       view.busy = true;
       if (box.value !== "") view.moved[name] = box.valueAsNumber;
       release();
     };
+  if (button) button.onblur = () => view.timer && release();
   if (button)
     button.onclick = () => {
       if (view.timer) return release();
