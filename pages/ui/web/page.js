@@ -1,5 +1,6 @@
 // On a phone the sidebar covers the page, so close it once a page is chosen.
-document.onclick ??= ({ target }) => {
+globalThis.eigencoreCloseSidebar ??= ({ target }) => {
   if (matchMedia("(max-width: 768px)").matches && target.closest(".stSidebar a"))
-    document.querySelector('[data-testid="stSidebarCollapseButton"] button')?.click();
+    setTimeout(() => document.querySelector('[aria-label="Collapse sidebar"]')?.click());
 };
+addEventListener("click", eigencoreCloseSidebar, true); // adding the same one again does nothing
