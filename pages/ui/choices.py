@@ -63,10 +63,10 @@ def integer(name: str, default: int, low: int, high: int) -> int:
     return int(number(name, default, low, high))
 
 
-def option(name: str, options: Sequence[T], default: T | None = None) -> T:
-    """A choice among these options; failing that the default, or else the first."""
-    fallback = options[0] if default is None else default
-    return next((value for value in options if _as_text(value) == text(name)), fallback)
+def option(name: str, options: Sequence[T]) -> T:
+    """A choice among these options, the first by default."""
+    stored = text(name)
+    return next((value for value in options if _as_text(value) == stored), options[0])
 
 
 def bound(name: str, value: object, save: Callable[[Any], None] | None = None) -> dict[str, Any]:

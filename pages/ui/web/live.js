@@ -48,7 +48,6 @@ function render(view) {
   // An answer to an earlier move must not pull the thumb back.
   if (view.busy || state.serial < view.serial) return;
   view.moved = {};
-  view.root.dataset.serial = state.serial;
   for (const control of view.controls) {
     const [value, text] = state.values[control.slider.name];
     control.show(closest(control.slider.stops, "value", value), value, text);
