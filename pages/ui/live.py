@@ -109,6 +109,10 @@ def live_view(
         )
         if scene:  # an element of its own, since Streamlit does not resend unchanged ones
             mount("live", key=f"{key}-scene", data=_pack({"key": key, "is_scene": True}, scene))
+    if last_move()["serial"] != header["serial"]:
+        # The first run after a dropped connection gets the move, but calls no callbacks.
+        save(**last_move()["values"])
+        st.rerun()
 
 
 def zoom_button(panels: Sequence[Panel]) -> None:
