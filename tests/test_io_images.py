@@ -118,6 +118,12 @@ def test_the_split_comes_from_folders(images):
     assert sorted(faces.people) == ["p1", "p2", "p3"]
 
 
+def test_a_split_is_not_taken_for_a_person(images):
+    training = album(images[:30], "train/p{person}/p{person}_{shot}.pgm")
+    faces = load(training + album(images[30:50], "test/p{person}_{shot}.pgm"))
+    assert (sorted(faces.people), faces.is_test.sum()) == (["p1", "p2", "p3"], 20)
+
+
 def test_a_person_is_not_taken_for_a_split(images):
     files = album(images[:10], "Val_Kilmer/{shot}.pgm") + album(images[10:20], "Al/{shot}.pgm")
     faces = load(files)

@@ -83,6 +83,8 @@ def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
             columns["split"] = np.array(level)
     # People outnumber both the groups that they are filed under and their sessions.
     people = [level for level in folders if len(set(level)) > 1 and not is_split(level)]
+    # A face that lies loose in test/ is not a person called "test".
+    people = [level for level in people if not np.any(np.array(level) == columns.get("split", ""))]
     for rank, level in enumerate(sorted(people, key=lambda level: -len(set(level)))):
         columns[f"folders {rank + 1}" if rank else "folders"] = np.array(level)
 
