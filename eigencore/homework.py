@@ -15,7 +15,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Layout
 from eigencore.images import Floats
 from eigencore.io import infer_layout, read_arrays
-from eigencore.pca import check_share, training_matrix
+from eigencore.pca import check_count, check_share, training_matrix
 from eigencore.solvers import scipy_eigenpairs
 
 
@@ -37,9 +37,7 @@ def get_covariance(dataset: ArrayLike) -> Floats:
 def get_eig(S: ArrayLike, m: int) -> tuple[Floats, Floats]:
     """The m largest eigenvalues, descending on a diagonal, and their eigenvectors as columns."""
     S = _square(S)
-    if not isinstance(m, int | np.integer) or not 0 <= m <= len(S):
-        raise ValueError(f"m must be a whole number from 0 to {len(S)}, not {m!r}.")
-    values, vectors = scipy_eigenpairs(S, m)
+    values, vectors = scipy_eigenpairs(S, check_count(m, len(S)))
     return np.diag(values), vectors.T.copy()
 
 

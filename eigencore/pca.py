@@ -69,7 +69,7 @@ class Model:
 
     def project(self, images: ArrayLike, m: int | None = None) -> Floats:
         """The weights of the first m components: (m,) for one image, (k, m) for k."""
-        basis = self.basis[: self._check_count(m)]
+        basis = self.basis if m is None else self.basis[: check_count(m, self.rank)]
         stack, shape = np.asarray(images), self.mean.shape
         if shape not in (stack.shape, stack.shape[1:]):
             raise ValueError(
@@ -87,7 +87,7 @@ class Model:
     def combine(self, weights: ArrayLike) -> Floats:
         """The images that have these (m,) or (k, m) weights, mean included."""
         weights = np.asarray(weights, dtype=float)
-        offsets = weights @ self.basis[: self._check_count(weights.shape[-1])]
+        offsets = weights @ self.basis[: check_count(weights.shape[-1], self.rank)]
         return offsets.reshape(*weights.shape[:-1], *self.mean.shape) + self.mean
 
     def reconstruct(self, images: ArrayLike, m: int | None = None) -> Floats:
@@ -100,13 +100,6 @@ class Model:
         return replace(
             self, eigenfaces=self.eigenfaces[chosen], eigenvalues=self.eigenvalues[chosen]
         )
-
-    def _check_count(self, m: int | None) -> int:
-        if m is None:
-            return self.rank
-        if not isinstance(m, int | np.integer) or not 0 <= m <= self.rank:
-            raise ValueError(f"m must be a whole number from 0 to {self.rank}, not {m!r}.")
-        return int(m)
 
 
 def fit(faces: Faces | ArrayLike, *, route: Route | None = None) -> Model:
@@ -148,6 +141,13 @@ def training_matrix(faces: Faces | ArrayLike) -> tuple[DataMatrix, tuple[int, ..
     if data.shape[0] < 2:
         raise DataError(f"PCA needs at least two training faces, not {data.shape[0]}.")
     return data, stack.shape[1:]
+
+
+def check_count(m: int, most: int) -> int:
+    """The number of components itself, once it is known to be within bounds."""
+    if not isinstance(m, int | np.integer) or not 0 <= m <= most:
+        raise ValueError(f"m must be a whole number from 0 to {most}, not {m!r}.")
+    return int(m)
 
 
 def check_share(share: float) -> float:

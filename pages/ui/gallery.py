@@ -90,8 +90,7 @@ def face_picker(view: View) -> None:
         hidden = {"label_visibility": "collapsed", "width": 130}
         choices.counter("Face", "face", 0, 0, len(faces) - 1, **hidden)
         with st.container(width="stretch"):
-            spread = np.unique(np.linspace(0, len(faces) - 1, 17).astype(int))
-            spread = np.union1d(spread, [view.face])
+            spread = np.union1d(np.linspace(0, len(faces) - 1, 17).astype(int), [view.face])
             tiles = [face_tile(faces, face, pixels=3000) for face in spread]
             gallery("picker", tiles, len(tiles), selected=view.face, style="strip")
         popover = st.popover("All faces", key="all-faces", on_change="rerun")

@@ -6,7 +6,7 @@ during a drag. On release Python sends the exact images, which also supply the v
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,12 +71,11 @@ def live_view(
     scene: bytes | None = None,
     values: Mapping[str, tuple[float, str]] | None = None,
     *,
-    save: Callable[..., None] = choices.choose,
     style: str = "",
 ) -> None:
     """Show the panels, and the scene's sliders at these `values`: name -> (value, text).
 
-    `save` gets the moved sliders' values as keywords. `style` names classes in live.css.
+    A released slider sets the choice of its name. `style` names classes in live.css.
     """
     key = f"{st.session_state.page}-{key}".replace(" ", "-")
 
@@ -105,13 +104,13 @@ def live_view(
             "live",
             key=key,
             data=_pack(header, body),
-            on_moved_change=lambda: save(**last_move()["values"]),
+            on_moved_change=lambda: choices.choose(**last_move()["values"]),
         )
         if scene:  # an element of its own, since Streamlit does not resend unchanged ones
             mount("live", key=f"{key}-scene", data=_pack({"key": key, "is_scene": True}, scene))
     if last_move()["serial"] != header["serial"]:
         # The first run after a dropped connection gets the move, but calls no callbacks.
-        save(**last_move()["values"])
+        choices.choose(**last_move()["values"])
         st.rerun()
 
 

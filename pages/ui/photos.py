@@ -11,7 +11,7 @@ import eigencore as ec
 from eigencore.figures.photo import outlined
 from eigencore.images import Array
 from eigencore.io import open_grey
-from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
+from eigencore.photo import LONGEST, FaceSpace, Placement, Window, find_faces
 from pages.ui import choices, rules, text, uploads
 from pages.ui.m_control import Subject, prepare
 from pages.ui.store import pictures
@@ -36,15 +36,18 @@ class Cut:
 class Photo:
     pixels: Array
     boxes: list[Window]
-    last: dict[Any, Cut] = field(default_factory=dict)  # so that moving m aligns nothing again
+    # Kept so that a nudge aligns nothing again, and moving m projects nothing again.
+    placements: dict[tuple[str, int], Placement] = field(default_factory=dict)
+    last: dict[Any, Cut] = field(default_factory=dict)
 
     def cut(self, faces: ec.Faces, box: int, nudge: tuple[float, ...]) -> Cut:
         key = (faces.digest, box, nudge, rule := rules.current().name)
         if key not in self.last:
             space = face_space(faces)
-            placed = space.place(self.pixels, self.boxes[box] if self.boxes else None).nudged(
-                *nudge
-            )
+            if (start := (faces.digest, box)) not in self.placements:
+                found = self.boxes[box] if self.boxes else None
+                self.placements[start] = space.place(self.pixels, found)
+            placed = self.placements[start].nudged(*nudge)
             image = space.cut(self.pixels, placed)
             subject = prepare(faces, image, fitted(faces).project(image), rule)
             preview = outlined(self.pixels, [placed.outline])
