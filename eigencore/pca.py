@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigencore.blocks import DataMatrix
+from eigencore._blocks import DataMatrix
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import BLOCK_VALUES, Floats

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from eigencore.blocks import DataMatrix
+from eigencore._blocks import DataMatrix
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, shape_within, shrink
 from eigencore.solvers import by_covariance, by_gram, thin_svd

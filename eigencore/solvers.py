@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from eigencore.blocks import DataMatrix
+from eigencore._blocks import DataMatrix
 from eigencore.images import Floats
 
 Route = Literal["covariance", "gram", "svd"]

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from eigencore import space
-from eigencore.figures.space import scatter
+from eigencore.figures.points import scatter
 from pages.ui import choices, results, text
 from pages.ui.chart import plot
 from pages.ui.frame import open_page

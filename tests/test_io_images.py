@@ -255,10 +255,10 @@ def test_progress_comes_from_the_calling_thread(images, monkeypatch):
     def progress(fraction, text):
         calls.append((fraction, text, threading.current_thread()))
 
-    monkeypatch.setattr("eigencore.io.workers.REPORT_SECONDS", 3600)
+    monkeypatch.setattr("eigencore.io._workers.REPORT_SECONDS", 3600)
     read(album(images), progress=progress)
     assert len(calls) == 1
-    monkeypatch.setattr("eigencore.io.workers.REPORT_SECONDS", 0)
+    monkeypatch.setattr("eigencore.io._workers.REPORT_SECONDS", 0)
     read(album(images), progress=progress)
     fractions, texts, threads = zip(*calls, strict=True)
     assert list(fractions) == sorted(fractions)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eigencore.blocks import DataMatrix
+from eigencore._blocks import DataMatrix
 from eigencore.checking import slips
 from eigencore.checking.scatter import Axes, PixelAxes, Scatter
 from eigencore.checking.slips import Slips

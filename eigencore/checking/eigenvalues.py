@@ -18,8 +18,8 @@ def fits(values: Floats, question: Question) -> bool:
         return False
     if values.ndim == 2 and values.shape[0] == values.shape[1]:
         # Uᵀ S U is diagonal only up to rounding.
-        is_felt = np.abs(values) > 1e-5 * np.abs(values.diagonal()).max()
-        return bool(is_felt.sum() == is_felt.trace())
+        is_nonzero = np.abs(values) > 1e-5 * np.abs(values.diagonal()).max()
+        return bool(is_nonzero.sum() == is_nonzero.trace())
     return values.ndim == 1
 
 

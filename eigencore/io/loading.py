@@ -9,18 +9,20 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Faces, Order
 from eigencore.images import Array, Shape
-from eigencore.io import export, formats, limits, naming, photo, pixels
-from eigencore.io.album import read_album
+from eigencore.io import export, limits, naming, pixels
+from eigencore.io._workers import Progress, Reporter
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotData, TooLarge, decoding
-from eigencore.io.files import File, Gathering, Source, as_file, source_name
-from eigencore.io.interpretation import interpret
-from eigencore.io.matlab import read_hdf5, read_mat
-from eigencore.io.npy import read_npy, read_npz
-from eigencore.io.tables import Table, read_table
-from eigencore.io.text import printed_array, read_text
-from eigencore.io.variables import variables_of
-from eigencore.io.workers import Progress, Reporter
+from eigencore.io.gathering import formats
+from eigencore.io.gathering.files import File, Gathering, Source, as_file, source_name
+from eigencore.io.inference.interpretation import interpret
+from eigencore.io.readers import image as image_files
+from eigencore.io.readers.album import read_album
+from eigencore.io.readers.matlab import read_hdf5, read_mat
+from eigencore.io.readers.npy import read_npy, read_npz
+from eigencore.io.readers.tables import Table, read_table
+from eigencore.io.readers.text import printed_array, read_text
+from eigencore.io.readers.variables import variables_of
 
 Sources = Source | Sequence[Source]
 
@@ -95,7 +97,9 @@ def read(
             try:
                 variables += _variables(file, budget, reporter, left_out)
             except DataError as error:
-                if len(files) == 1 or not (reason := _excuse(file, error, len(images) > 1)):
+                if len(files) == 1 or not (
+                    reason := _reason_to_leave_out(file, error, len(images) > 1)
+                ):
                     raise
                 left_out.append((file.name, reason))
         if images:
@@ -127,13 +131,13 @@ def read_arrays(source: Source) -> dict[str, Array]:
 def open_grey(source: Source, *, longest: int | None = None) -> Array:
     """One image file as upright 8-bit grey, reduced so that no side exceeds `longest`."""
     box = pixels.checked_shape("longest", None if longest is None else (longest, longest))
-    image, shape = photo.decode(as_file(source), lambda shape: pixels.within(shape, box))
+    image, shape = image_files.decode(as_file(source), lambda shape: pixels.within(shape, box))
     if image.dtype == np.uint16:
         image = np.rint(image / 257)
     elif image.dtype != np.uint8:  # 32-bit files have no agreed white
         image = np.nan_to_num(image.astype(float), posinf=0, neginf=0)
         image = np.rint((image - image.min()) * 255 / (np.ptp(image) or 1))
-    return np.array(pixels.fitted(image.astype(np.uint8), pixels.within(shape, box)), order="C")
+    return np.array(pixels.cropped_to(image.astype(np.uint8), pixels.within(shape, box)), order="C")
 
 
 def _name(given: list[Source], files: list[File]) -> str:
@@ -152,7 +156,7 @@ def _name(given: list[Source], files: list[File]) -> str:
 def _is_image(file: File) -> bool:
     if (kind := file.kind) != "other":
         return kind == "image"
-    return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and photo.is_image(file)
+    return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and image_files.is_image(file)
 
 
 def _variables(
@@ -188,7 +192,7 @@ def _parse(
     return read_table(file.name, text, budget, reporter, left_out)
 
 
-def _excuse(file: File, error: DataError, has_images: bool) -> str | None:
+def _reason_to_leave_out(file: File, error: DataError, has_images: bool) -> str | None:
     """Why an unreadable file can be left out, if nothing suggests that it held the data."""
     if isinstance(error, TooLarge) or naming.means_labels(posixpath.basename(file.name)):
         return None

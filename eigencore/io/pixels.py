@@ -62,7 +62,7 @@ def common_shape(shapes: list[Shape]) -> Shape:
     return height, width
 
 
-def fitted(image: Array, shape: Shape) -> Array:
+def cropped_to(image: Array, shape: Shape) -> Array:
     """One image at another shape, cropped about its centre where it would have to stretch."""
     if image.shape == shape:
         return image

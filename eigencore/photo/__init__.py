@@ -10,7 +10,7 @@ For example::
 """
 
 from eigencore.photo.detection import find_faces
-from eigencore.photo.space import FaceSpace, Placement
+from eigencore.photo.face_space import FaceSpace, Placement
 from eigencore.photo.window import Window
 
 # The longer side to decode a photo at: a 12-megapixel JPEG then decodes at a quarter size.

@@ -8,11 +8,11 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Layout, Order
 from eigencore.images import Array, Shape
-from eigencore.io import layout as infer
 from eigencore.io import pixels
 from eigencore.io.contents import Variable
 from eigencore.io.errors import NotImages
-from eigencore.io.layout import Grid
+from eigencore.io.inference import layout as infer
+from eigencore.io.inference.layout import Grid
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io.contents import LeftOut
 from eigencore.io.errors import NotData, decoding
-from eigencore.io.files import File
-from eigencore.io.formats import is_npz
+from eigencore.io.gathering.files import File
+from eigencore.io.gathering.formats import is_npz
 from eigencore.io.limits import Budget
 
 

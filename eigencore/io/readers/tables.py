@@ -11,15 +11,15 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
-from eigencore.io import dialect as dialects
+from eigencore.io._workers import Reporter, in_threads
 from eigencore.io.contents import LeftOut
-from eigencore.io.dialect import Dialect, Line
 from eigencore.io.errors import NotData, decoding
-from eigencore.io.formats import WHAT_LOADS
-from eigencore.io.layout import MAX_SPARE, MIN_PIXELS, find_grid
+from eigencore.io.gathering.formats import WHAT_LOADS
+from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS, find_grid
 from eigencore.io.limits import Budget
 from eigencore.io.pixels import narrowed
-from eigencore.io.workers import Reporter, in_threads
+from eigencore.io.readers import dialect as dialects
+from eigencore.io.readers.dialect import Dialect, Line
 
 BLOCK_CHARACTERS = 2**19
 

@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from eigencore.errors import DataError
-from eigencore.io import formats, limits
+from eigencore.io import limits
 from eigencore.io.contents import LeftOut
 from eigencore.io.errors import TooLarge, decoding
+from eigencore.io.gathering import formats
 from eigencore.io.naming import natural_key
 
 Source = str | os.PathLike[str] | IO[bytes]

@@ -10,11 +10,13 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
-from eigencore.io import formats, limits, naming, photo, pixels
+from eigencore.io import limits, naming, pixels
+from eigencore.io._workers import Reporter, Result, in_threads
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.errors import TooLarge
-from eigencore.io.files import File
-from eigencore.io.workers import Reporter, Result, in_threads
+from eigencore.io.gathering import formats
+from eigencore.io.gathering.files import File
+from eigencore.io.readers import image as image_files
 
 SIZE_SAMPLE = 24  # how many headers decide the common size
 BATCH_BYTES = 2**18
@@ -28,10 +30,10 @@ def read_album(
     files: list[File], resolution: Shape | None, reporter: Reporter, left_out: LeftOut
 ) -> list[Variable]:
     files = _without_strays(files, left_out)
-    pages = photo.count_pages(files[0]) if len(files) == 1 else 1
+    pages = image_files.count_pages(files[0]) if len(files) == 1 else 1
     count, title = len(files) * pages, "the image files" if len(files) > 1 else files[0].name
     picks = np.random.default_rng(0).permutation(len(files))[:SIZE_SAMPLE]
-    shapes, damaged = _sifted(photo.upright_shape, [files[pick] for pick in picks])
+    shapes, damaged = _try_each(image_files.upright_shape, [files[pick] for pick in picks])
     if not shapes:
         raise damaged[0][1]
     stored = pixels.common_shape(shapes)
@@ -44,18 +46,20 @@ def read_album(
 
     def decode(file: File) -> list[tuple[Array, bool, bool]]:
         decoded = (
-            photo.decode_pages(file, covering) if pages > 1 else [photo.decode(file, covering)]
+            image_files.decode_pages(file, covering)
+            if pages > 1
+            else [image_files.decode(file, covering)]
         )
         return [
-            (pixels.fitted(image, shape), image.dtype == np.uint16, full != stored)
+            (pixels.cropped_to(image, shape), image.dtype == np.uint16, full != stored)
             for image, full in decoded
         ]
 
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
     batches = [files[start : start + step] for start in range(0, len(files), step)]
-    sifted = list(in_threads(partial(_sifted, decode), batches, reporter))
-    _refuse_damaged([fault for _, faults in sifted for fault in faults], len(files))
-    results = [page for sound, _ in sifted for file in sound for page in file]
+    outcomes = list(in_threads(partial(_try_each, decode), batches, reporter))
+    _refuse_damaged([fault for _, faults in outcomes for fault in faults], len(files))
+    results = [page for sound, _ in outcomes for file in sound for page in file]
     images, is_deep, is_odd = zip(*results, strict=True)
 
     notes = [f"{sum(is_odd):,} of another size cropped and scaled to match"] * any(is_odd)
@@ -71,7 +75,9 @@ def read_album(
     ]
 
 
-def _sifted(work: Callable[[File], Result], files: list[File]) -> tuple[list[Result], list[Fault]]:
+def _try_each(
+    work: Callable[[File], Result], files: list[File]
+) -> tuple[list[Result], list[Fault]]:
     """Carry on past damaged files, so that one message can name them all."""
     results, faults = [], []
     for file in files:

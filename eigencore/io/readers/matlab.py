@@ -16,7 +16,7 @@ from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io.contents import LeftOut
 from eigencore.io.errors import decoding
-from eigencore.io.files import File
+from eigencore.io.gathering.files import File
 from eigencore.io.limits import Budget
 
 _HEADER_BYTES = 128

@@ -9,9 +9,9 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io import naming
-from eigencore.io.arrangement import Arrangement
 from eigencore.io.contents import Contents, Variable
-from eigencore.io.formats import TEXT_SUFFIXES, has_image_suffix, suffix
+from eigencore.io.gathering.formats import TEXT_SUFFIXES, has_image_suffix, suffix
+from eigencore.io.inference.arrangement import Arrangement
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,9 @@ def check_none_is_lost(
         is_meant = naming.means_labels(vector.key or vector.file) or (
             is_alone and not vector.key and values.dtype.kind != "U"
         )
-        is_spoken_for = vector in used or any(len(values) in v.values.shape for v in others)
+        is_explained = vector in used or any(len(values) in v.values.shape for v in others)
         is_mask = _as_mask(vector, values) is not None
-        if not is_meant or is_spoken_for or is_mask or (found and not is_alone):
+        if not is_meant or is_explained or is_mask or (found and not is_alone):
             continue
         faces = " and ".join(variable.title for variable in chosen)
         if len(values) == sum(counts) and _as_labels(values) is None:

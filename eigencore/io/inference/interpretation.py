@@ -8,13 +8,13 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Faces, Layout, Order
 from eigencore.images import Array, Shape, shrink
-from eigencore.io import labels as labelling
 from eigencore.io import limits, naming, pixels
-from eigencore.io.arrangement import Arrangement, arrange
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotImages
-from eigencore.io.formats import WHAT_LOADS
-from eigencore.io.layout import LARGEST, plausible_shapes, sample
+from eigencore.io.gathering.formats import WHAT_LOADS
+from eigencore.io.inference import labels as labelling
+from eigencore.io.inference.arrangement import Arrangement, arrange
+from eigencore.io.inference.layout import LARGEST, plausible_shapes, sample
 
 SCALE_RATIO = 5  # a train and a test set whose spreads differ more are not on one scale
 

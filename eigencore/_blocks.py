@@ -86,7 +86,8 @@ class DataMatrix:
         sample = self._faces(slice(None, None, max(1, self.shape[0] // 64))).astype(float)
         shift = sample.mean(axis=0)
         if axis == 0 and shift @ shift < 32 * sample.var(axis=0).sum():
-            # Zero is near enough, at a cost of five bits, and then nothing needs copying.
+            # The mean is small beside the spread, so taking it off afterwards loses at most
+            # five of float64's 53 bits, and the data need not be copied.
             return shift * 0, (np.asarray(block, float) for _, block in self._blocks(axis, BLOCK))
         return shift, (block for _, block in self._less(shift, axis, BLOCK))
 

@@ -18,7 +18,7 @@ MOST_FRAMES, MOST_EXAMPLES, MOST_STRANGERS, DECOYS = 280, 120, 48, 24
 COMPONENTS = 30
 LIMIT = 0.75  # of the way from the median stranger to the median decoy
 
-Verdict = Literal["a face", "an unusual face", "not a face"]
+FaceVerdict = Literal["a face", "an unusual face", "not a face"]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class FaceSpace:
         patch = cut(check_photo(photo), PATCH, placement.core)
         return float(self.cores.distance(patch[None])[0])
 
-    def verdict(self, distance: float) -> Verdict:
+    def verdict(self, distance: float) -> FaceVerdict:
         """A distance in words. An unusual face is further than 95% of the real ones."""
         if distance > self.limit:
             return "not a face"

@@ -7,7 +7,7 @@ import numpy as np
 from eigencore.images import Array
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
-from eigencore.io.layout import MIN_SIDE, stack_grid
+from eigencore.io.inference.layout import MIN_SIDE, stack_grid
 
 
 def variables_of(file: str, arrays: dict[str, Array], left_out: LeftOut) -> Iterator[Variable]:
@@ -70,7 +70,7 @@ def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
         yield Variable(file, key, pixels.narrowed(np.stack(images)))
     else:
         shape = pixels.common_shape([image.shape for image in images if image.ndim == 2])
-        stack = np.stack([pixels.fitted(np.atleast_2d(image), shape) for image in images])
+        stack = np.stack([pixels.cropped_to(np.atleast_2d(image), shape) for image in images])
         is_mixed = any(image.shape != shape for image in images)
         yield Variable(file, key, stack, note="mixed sizes cropped and scaled" if is_mixed else "")
     counts = np.array([len(group) for group in groups])

@@ -10,9 +10,10 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array, Shape
-from eigencore.io import formats, limits
+from eigencore.io import limits
 from eigencore.io.errors import NotData, TooLarge, decoding
-from eigencore.io.files import File
+from eigencore.io.gathering import formats
+from eigencore.io.gathering.files import File
 
 if TYPE_CHECKING:
     from PIL.Image import Image

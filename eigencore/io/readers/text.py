@@ -8,8 +8,8 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io.errors import NotData
-from eigencore.io.files import File
-from eigencore.io.formats import WHAT_LOADS
+from eigencore.io.gathering.files import File
+from eigencore.io.gathering.formats import WHAT_LOADS
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _PRINTED = re.compile(r"\s*(?:[\w.]+\()?((?:\[\s*)+)(?=[-+.\d\]]|nan|inf)")

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from eigencore.io import naming
-from eigencore.io.formats import has_image_suffix
-from eigencore.io.layout import MIN_PIXELS
+from eigencore.io.gathering.formats import has_image_suffix
+from eigencore.io.inference.layout import MIN_PIXELS
 
 Line = tuple[int, str]  # counted from 1, as an editor does
 

@@ -1,0 +1,1 @@
+"""Stage 3: work out which array holds the faces, their layout and their labels."""

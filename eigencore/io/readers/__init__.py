@@ -1,0 +1,1 @@
+"""Stage 2: each file is read by the reader of its format."""
