@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
@@ -26,7 +26,7 @@ class DataMatrix:
     def shape(self) -> tuple[int, int]:
         return len(self.source if self.rows is None else self.rows), self.source.shape[1]
 
-    @cached_property
+    @lazy_property
     def mean(self) -> Floats:
         """The mean face."""
         wide_enough = np.uint32 if self.source.dtype == np.uint8 else np.float64
@@ -51,7 +51,7 @@ class DataMatrix:
 
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
         if axis == 0:
-            self.mean = shift + sums / n
+            vars(self)["mean"] = shift + sums / n  # saves `mean` its own pass over the data
             product *= n
             product -= np.outer(sums, sums)
             product /= n

@@ -2,12 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.images import Array, Shape, shrink
 
@@ -105,19 +105,19 @@ class Faces:
         """(n, d), with the pixels in the source's order."""
         return self.layout.to_vectors(self.images)
 
-    @cached_property
+    @lazy_property
     def people(self) -> Array:
         """The distinct labels, in order of first appearance."""
         if self.labels is None:
             return np.empty(0)
         return self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
 
-    @cached_property
+    @lazy_property
     def value_range(self) -> tuple[float, float]:
         """The smallest and the largest pixel value."""
         return float(self.images.min()), float(self.images.max())
 
-    @cached_property
+    @lazy_property
     def digest(self) -> str:
         """A fingerprint of every pixel, the labels, the names, the layout and the split."""
         digest = hashlib.sha256(repr(self.layout).encode())

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore._blocks import DataMatrix
+from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import BLOCK_VALUES, Floats
@@ -46,12 +46,12 @@ class Model:
         """(rank,): the standard deviation of the training faces along each component."""
         return np.sqrt(self.eigenvalues)
 
-    @cached_property
+    @lazy_property
     def variance_ratio(self) -> Floats:
         """(rank,): each component's share of the total variance."""
         return self.eigenvalues / self.eigenvalues.sum()
 
-    @cached_property
+    @lazy_property
     def variance_kept(self) -> Floats:
         """(rank + 1,): the share of the variance that m components keep, indexed by m."""
         running = np.append(0, self.eigenvalues.cumsum())

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from eigencore._blocks import DataMatrix
+from eigencore._lazy import lazy_property
 from eigencore.checking import slips
 from eigencore.checking.scatter import Axes, PixelAxes, Scatter
 from eigencore.checking.slips import Slips
@@ -57,14 +57,14 @@ class Centrings:
     model: Model
     slips: Slips = ()
 
-    @cached_property
+    @lazy_property
     def right(self) -> Attempt:
         axes = Axes.of(self.model)
         core = np.diag(np.pad(self.model.singular_values**2, (0, len(axes.extra))))
         mean = self.model.mean.ravel()
         return Attempt(self.slips, Scatter(axes, core, True), self.pixels, self.rows, mean, mean)
 
-    @cached_property
+    @lazy_property
     def wrong(self) -> list[Attempt]:
         mean, axes, core = self.right.mean, self.right.scatter.axes, self.right.scatter.core
         nothing, average = np.zeros_like(mean), np.full_like(mean, mean.mean())

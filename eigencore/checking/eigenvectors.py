@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt
 from eigencore.checking.precision import Answer, Precision
@@ -65,11 +65,11 @@ class _Reading:
     slips: Slips
     vectors: Floats  # (k, d), upright
 
-    @cached_property
+    @lazy_property
     def lengths(self) -> Floats:
         return np.linalg.norm(self.vectors, axis=1)
 
-    @cached_property
+    @lazy_property
     def units(self) -> Floats:
         return self.vectors / self.lengths[:, None]
 

@@ -1,10 +1,10 @@
 """How closely a student's numbers can be expected to match, judging by the numbers themselves."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.images import Array, Floats
 
 # The relative error that a whole computation gathers, in float64 and in float32.
@@ -43,12 +43,12 @@ class Answer:
 
     stored: Array  # real and finite
 
-    @cached_property
+    @lazy_property
     def values(self) -> Floats:
         """As floats, without axes of length one."""
         return np.atleast_1d(self.stored.squeeze()).astype(float, copy=False)
 
-    @cached_property
+    @lazy_property
     def precisions(self) -> list[Precision]:
         """The precision that the file shows; then float32, which a file need not show."""
         nonzero = self.values[self.values != 0]

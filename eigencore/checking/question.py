@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt, Centrings, overflows
 from eigencore.checking.precision import Answer, Precision
@@ -91,12 +91,12 @@ class Question:
         if self._bytes is not None:
             yield from overflows(self._bytes, self.right.rows, self.right.mean)
 
-    @cached_property
+    @lazy_property
     def _all(self) -> Centrings:
         rows = np.arange(len(self.faces))
         return Centrings(self.pixels, rows, fit(self.faces.images), (slips.ALL_FACES,))
 
-    @cached_property
+    @lazy_property
     def _bytes(self) -> Array | None:
         is_affordable = self.d <= MAX_SIDE and self.n * self.d**2 <= MAX_OVERFLOW_WORK
         return as_bytes(self.pixels) if is_affordable else None

@@ -1,11 +1,11 @@
 """A d x d scatter matrix XᵀX, kept as a small core on orthonormal axes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.images import Floats
 from eigencore.pca import Model
 from eigencore.solvers import eigenpairs
@@ -55,7 +55,7 @@ class Scatter:
     core: Floats
     is_diagonal: bool = False  # and descending, so that there is nothing to decompose
 
-    @cached_property
+    @lazy_property
     def values(self) -> Floats:
         """The eigenvalues on the axes, descending."""
         if self.is_diagonal:
@@ -68,7 +68,7 @@ class Scatter:
         """The first `count` eigenvalues, with the zeros that lie off the axes."""
         return np.pad(self.values, (0, max(0, count - len(self.values))))[:count]
 
-    @cached_property
+    @lazy_property
     def top_bounds(self) -> tuple[float, float]:
         """Cheap bounds on the largest eigenvalue, which spare most decompositions."""
         vector = np.ones(len(self.core))
@@ -93,6 +93,6 @@ class Scatter:
         """The first eigenvectors, with rows of zeros for those that lie off the axes."""
         return self.combine(np.eye(count, len(self.core)))
 
-    @cached_property
+    @lazy_property
     def _eigenpairs(self) -> tuple[Floats, Floats]:
         return eigenpairs(self.core.copy())
