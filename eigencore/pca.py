@@ -22,6 +22,7 @@ class Model:
     eigenfaces: Floats  # (rank, ...), orthonormal
     eigenvalues: Floats  # (rank,), descending, divisor n - 1
     n_faces: int
+    total_variance: float  # of the training faces, whichever components the model holds
 
     def __repr__(self) -> str:
         return f"<Model: {self.rank} components of {self.n_faces} faces, {self.mean.shape}>"
@@ -49,13 +50,12 @@ class Model:
     @lazy_property
     def variance_ratio(self) -> Floats:
         """(rank,): each component's share of the total variance."""
-        return self.eigenvalues / self.eigenvalues.sum()
+        return self.eigenvalues / self.total_variance
 
     @lazy_property
     def variance_kept(self) -> Floats:
         """(rank + 1,): the share of the variance that m components keep, indexed by m."""
-        running = np.append(0, self.eigenvalues.cumsum())
-        return running / running[-1]
+        return np.append(0, self.eigenvalues.cumsum()) / self.total_variance
 
     def count_above(self, share: float) -> int:
         """How many components each explain more than this share of the variance."""
@@ -68,7 +68,7 @@ class Model:
         return int(np.searchsorted(self.variance_kept, share - 1e-14))  # forgives rounding
 
     def project(self, images: ArrayLike, m: int | None = None) -> Floats:
-        """The weights of the first m components: (m,) for one image, (k, m) for k."""
+        """The weights of the first m components: (m,) for one image, (k, m) for k or `Faces`."""
         basis = self.basis if m is None else self.basis[: check_count(m, self.rank)]
         stack, shape = np.asarray(images), self.mean.shape
         if shape not in (stack.shape, stack.shape[1:]):
@@ -103,7 +103,7 @@ class Model:
 
 
 def fit(faces: Faces | ArrayLike, *, route: Route | None = None) -> Model:
-    """Exact PCA of the training faces, or of an (n, h, w) or (n, d) array.
+    """Exact PCA of the training faces, or of an (n, h, w), (n, h, w, 3) or (n, d) array.
 
     `route` is "covariance", "gram" or "svd"; the default is the fastest for the shape.
 
@@ -119,7 +119,9 @@ def fit(faces: Faces | ArrayLike, *, route: Route | None = None) -> Model:
     if not len(squares):
         raise DataError(f"All {n} training faces are identical, so there is no variance to find.")
     fix_signs(basis)
-    return Model(data.mean.reshape(shape), basis.reshape(-1, *shape), squares / (n - 1), n)
+    eigenvalues = squares / (n - 1)
+    total = float(eigenvalues.cumsum()[-1])  # summed as `variance_kept` is, which then ends at 1
+    return Model(data.mean.reshape(shape), basis.reshape(-1, *shape), eigenvalues, n, total)
 
 
 def fastest_route(n: int, d: int) -> Route:
@@ -135,8 +137,10 @@ def training_matrix(faces: Faces | ArrayLike) -> tuple[DataMatrix, tuple[int, ..
         stack, rows = np.asarray(faces), None
     if stack.dtype.kind not in "buif":
         raise DataError(f"Pixels must be real numbers, not {stack.dtype}.")
-    if stack.ndim not in (2, 3) or not stack.size:
-        raise DataError(f"Faces must have the shape (n, h, w) or (n, d), not {stack.shape}.")
+    if stack.ndim < 2 or stack.shape[3:] not in ((), (3,)) or not stack.size:
+        raise DataError(
+            f"Faces must have the shape (n, h, w), (n, h, w, 3) or (n, d), not {stack.shape}."
+        )
     data = DataMatrix(stack.reshape(len(stack), -1), rows)
     if data.shape[0] < 2:
         raise DataError(f"PCA needs at least two training faces, not {data.shape[0]}.")

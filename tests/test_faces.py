@@ -61,3 +61,55 @@ def test_shrink_averages_areas_like_pillow():
     expected = Image.fromarray(image).resize((23, 28), Image.Resampling.BOX)
     assert_allclose(shrink(image[None], (28, 23))[0], expected, rtol=1e-6)
     assert shrink(image[None], (31, 17)).mean() == pytest.approx(image.mean())
+
+
+@pytest.fixture
+def colour():
+    images = np.random.default_rng(0).integers(0, 256, (12, 8, 6, 3), np.uint8)
+    return ec.Faces.of(images, np.arange(12) // 3, names=list("abcdefghijkl"))
+
+
+@pytest.mark.parametrize(
+    ("order", "channels", "store"),
+    [
+        ("C", "interleaved", lambda image: image.ravel()),
+        ("C", "planar", lambda image: image.transpose(2, 0, 1).ravel()),  # as CIFAR and PyTorch
+        ("F", "planar", lambda image: image.ravel("F")),  # as MATLAB's image(:)
+        ("F", "interleaved", lambda image: image.transpose(1, 0, 2).ravel()),
+    ],
+)
+def test_colour_layouts(order, channels, store, colour):
+    layout, image = Layout((8, 6), order, True, channels), colour.images[0]
+    assert_array_equal(layout.to_images(store(image[::-1])), image)
+    assert_array_equal(layout.to_vectors(image[None]), [store(image[::-1])])
+
+
+def test_colour_goes_grey_and_shrinks_as_in_pillow(colour):
+    picture = Image.fromarray(colour.images[0])
+    assert_allclose(colour.grey().images[0], picture.convert("L"), atol=1)
+    assert_allclose(colour.resized((4, 3)).images[0], picture.reduce(2), atol=1)
+    assert colour.is_colour and not colour.grey().is_colour and colour.shape == (8, 6)
+
+
+def test_colour_is_fitted_as_three_values_a_pixel(colour):
+    model, centred = ec.fit(colour), colour.vectors - colour.vectors.mean(axis=0)
+    assert_allclose(model.singular_values, np.linalg.svd(centred)[1][:11])
+    assert_allclose(model.reconstruct(colour), colour.images, atol=1e-9)
+
+
+def test_some_of_the_faces_keep_their_labels_names_and_split(colour):
+    faces = colour.with_test(np.arange(12) % 2 == 1)
+    for which in (slice(4, 6), [4, 5], np.isin(np.arange(12), [4, 5])):
+        some = faces[which]
+        assert_array_equal(some.images, faces.images[4:6])
+        assert (*some.labels, *some.names, *some.is_test) == (1, 1, "e", "f", False, True)
+    assert list(faces[-1].names) == ["l"]
+
+
+def test_a_link_to_grey_faces_keeps_its_name():
+    assert ec.sample().digest.startswith("aaa90931c0")
+
+
+def test_one_component_s_share_is_of_the_total_variance(small):
+    model = ec.fit(small)
+    assert model.only([3]).variance_ratio[0] == model.variance_ratio[3]

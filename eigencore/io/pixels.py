@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from eigencore.images import BLOCK_VALUES, Array, Shape, as_bytes
-
-LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in JPEG, Pillow and MATLAB
+from eigencore.images import Array, Shape, as_bytes
 
 
 def narrowed(values: Array) -> Array:
@@ -25,22 +23,6 @@ def shares_edges(colour: Array) -> bool:
     products = edges.T @ edges
     energy = np.sqrt(products.diagonal())
     return bool((products[1] > 0.8 * energy[1] * energy).all())
-
-
-def to_grey(colour: Array) -> Array:
-    """(..., 3) or (..., 4) -> (...). Bytes stay bytes, and what is transparent becomes white."""
-    is_bytes = colour.dtype == np.uint8
-    grey = np.empty(colour.shape[:-1], np.uint8 if is_bytes else float)
-    opaque = colour[..., 3].max() if colour.shape[-1] == 4 else 0
-    step = max(1, BLOCK_VALUES // colour[0].size)
-    for start in range(0, len(colour), step):
-        block = colour[start : start + step]
-        # Written from red, so that equal channels give that very value.
-        values = block[..., 0] + (block[..., 1:3] - block[..., :1].astype(float)) @ LUMA[1:]
-        if opaque:
-            values += (1 - block[..., 3] / opaque) * (opaque - values)
-        grey[start : start + step] = np.rint(values) if is_bytes else values
-    return grey
 
 
 def within(shape: Shape, box: Shape | None) -> Shape:

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.faces import Layout, Order
-from eigencore.images import Array, Shape
+from eigencore.images import Array, Shape, to_grey
 from eigencore.io import pixels
 from eigencore.io.contents import Variable
 from eigencore.io.errors import NotImages
@@ -44,7 +44,7 @@ def arrange(
     note = ""
     if values.ndim == 2 and (colour := _colour_rows(views, shape)):
         axis, channels, columns = colour
-        views, note = {axis: pixels.to_grey(pixels.narrowed(channels))}, ", colour made grey"
+        views, note = {axis: to_grey(pixels.narrowed(channels))}, ", colour made grey"
     elif faces_axis is None and _is_one_photo(values):
         raise NotImages(
             f"{variable.title} looks like one colour image, and PCA needs at least two faces. "

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from eigencore.images import Array
+from eigencore.images import Array, to_grey
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.inference.layout import MIN_SIDE, stack_grid
@@ -34,7 +34,7 @@ def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iter
         return
     values, note = pixels.narrowed(values), ""
     if values.ndim == 4 and (axis := pixels.channel_axis(values.shape)) is not None:
-        values, note = pixels.to_grey(np.moveaxis(values, axis, -1)), "colour made grey"
+        values, note = to_grey(np.moveaxis(values, axis, -1)), "colour made grey"
     elif values.ndim == 4:
         # People by shots, and the person is the outermost axis: first in NumPy, last in MATLAB.
         readings = [values, values.transpose(3, 2, 0, 1)]
@@ -87,7 +87,7 @@ def _images_in(cell: Array) -> list[Array]:
         return []
     cell = pixels.narrowed(cell.squeeze())
     if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or pixels.shares_edges(cell)):
-        cell = pixels.to_grey(np.moveaxis(cell, 2, -1))
+        cell = to_grey(np.moveaxis(cell, 2, -1))
     return [cell] if cell.ndim < 3 else list(np.moveaxis(cell, 2, 0)) if cell.ndim == 3 else []
 
 
