@@ -9,7 +9,7 @@ from PIL import Image
 from scipy.io import loadmat
 
 import eigencore as ec
-from eigencore.photo import FaceSpace, Window, find_faces
+from eigencore.photo import FaceSpace, Window, face_evidence, find_faces
 from eigencore.photo.window import cut
 
 
@@ -204,7 +204,9 @@ def test_eight_faces_will_do_and_two_are_refused(orl, astronaut):
         FaceSpace.of(ec.Faces.of(orl.images[:2]))
 
 
-@pytest.mark.parametrize("photo", [np.zeros((0, 5)), np.zeros((9, 9, 3)), np.full((9, 9), np.nan)])
+@pytest.mark.parametrize(
+    "photo", [np.zeros((0, 5)), np.zeros((9, 9, 3, 2)), np.full((9, 9), np.nan)]
+)
 def test_what_is_no_grey_photo_is_refused(space, photo):
     for use in (find_faces, space.place):
         with pytest.raises(ec.DataError, match="photo"):
@@ -212,5 +214,11 @@ def test_what_is_no_grey_photo_is_refused(space, photo):
 
 
 def test_the_detector_is_imported_only_when_used():
-    code = "import sys, eigencore.photo; sys.exit('skimage' in sys.modules)"
+    code = "import sys, eigencore.photo; sys.exit('cv2' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_only_upright_faces_give_evidence(orl):
+    images = orl.resized((24, 24)).images[::40] / 1000
+    turned = [images[:, ::-1], images.mT, images.mT[:, ::-1]]
+    assert face_evidence(images) > 2 > 0.5 > max(map(face_evidence, turned))

@@ -9,11 +9,11 @@ For example::
     space.verdict(space.distance(photo, placed))       # against space.real_distances
 """
 
-from eigencore.photo.detection import find_faces
+from eigencore.photo.detection import face_evidence, find_faces
 from eigencore.photo.face_space import FaceSpace, Placement
 from eigencore.photo.window import Window
 
 # The longer side to decode a photo at: a 12-megapixel JPEG then decodes at a quarter size.
 LONGEST = 1000
 
-__all__ = ["LONGEST", "FaceSpace", "Placement", "Window", "find_faces"]
+__all__ = ["LONGEST", "FaceSpace", "Placement", "Window", "face_evidence", "find_faces"]

@@ -1,104 +1,59 @@
-"""Find faces with the cascade that ships inside scikit-image."""
+"""Find faces with the Viola-Jones detector that ships inside OpenCV."""
 
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
-from eigencore.images import Array, Floats, shape_within
-from eigencore.photo.window import Sampler, Window, check_photo
+from eigencore.images import Array, Floats, shape_within, to_grey
+from eigencore.photo.window import Window, check_photo
 
-PATTERN = 24  # the side of the square that the cascade was trained on
-MARGIN = 6  # it expects some room around a face, which a tight portrait lacks
-SCANNED_PIXELS = 120_000  # at the finest level; sets both the time and the smallest face
-LEVEL_RATIO = 1.15
-MOST_CANDIDATES = 40
-FAINT = (
-    0.4  # of the photo's contrast; the cascade is blind to contrast, so fainter votes count less
-)
-VOTES_FOR_FIRST, VOTES_FOR_MORE = 20, 30  # most photos have one face, so lean towards that
+CASCADE = "haarcascade_frontalface_alt2.xml"
+SCANNED_PIXELS = 120_000
+EVIDENCE_SIDE = 40
+
+_idle_cascades: SimpleQueue[Any] = SimpleQueue()  # one cascade cannot serve two threads at once
 
 
 def find_faces(photo: Array) -> list[Window]:
-    """A square on each face in a grey photo, the surest first."""
-    from skimage.data import lbp_frontal_face_cascade_filename
-    from skimage.feature import Cascade
-
-    cascade = Cascade(lbp_frontal_face_cascade_filename())  # one a call, so threads share nothing
-    candidates = _cluster(_scan(cascade, check_photo(photo)))
-    faint = FAINT * float(photo.std())
-    polled = [_poll(cascade, photo, box, faint) for box in candidates]
-    faces: list[Window] = []
-    for votes, box in sorted(polled, key=lambda poll: -poll[0]):
-        needed = VOTES_FOR_MORE if faces else VOTES_FOR_FIRST
-        if votes >= needed and not any(_overlap(box, face) for face in faces):
-            faces.append(box)
-    return faces
+    """A square on each face in a grey or RGB photo, the surest first."""
+    grey = check_photo(to_grey(photo) if photo.ndim == 3 else photo)
+    scale = max(1, 64 // max(grey.shape))
+    shape = shape_within((grey.shape[0] * scale, grey.shape[1] * scale), SCANNED_PIXELS)
+    found = _scan(grey, shape, margin=12, smallest=20)
+    return [Window(x, y, side, side) for x, y, side, votes in found.tolist() if votes >= 8]
 
 
-def _hits(cascade: Any, image: Array) -> Floats:
-    """(k, 2): the centre's x and y of every square of the pattern's size that looks like a face."""
-    squares = cascade.detect_multi_scale(
-        image - image.mean(),  # its running sums are float32
-        scale_factor=2,
-        step_ratio=1,
-        min_size=(PATTERN, PATTERN),
-        max_size=(PATTERN + 1, PATTERN + 1),
-        min_neighbor_number=1,
-        intersection_score_threshold=2,  # never merge: it would not say how many it merged
-    )
-    return np.reshape([(square["c"], square["r"]) for square in squares], (-1, 2)) + PATTERN / 2
+def face_evidence(images: Array) -> float:
+    """How much (n, h, w) grey images, in any range of values, look like upright faces.
 
-
-def _scan(cascade: Any, photo: Array) -> Floats:
-    """(k, 3): x, y and side of the hits at every size."""
-    height, width = shape_within(photo.shape, SCANNED_PIXELS)
-    finest = Image.fromarray(photo.astype(np.float32)).resize((width, height), Image.Resampling.BOX)
-    hits = []
-    # We shrink the photo, since the cascade's own scaling distorts its features by rounding.
-    while min(height, width) >= PATTERN - 2 * MARGIN:
-        level = np.asarray(finest.resize((width, height), Image.Resampling.HAMMING))
-        across, down = photo.shape[1] / width, photo.shape[0] / height
-        centres = _hits(cascade, np.pad(level, MARGIN, "edge")) - MARGIN
-        hits += [(x * across, y * down, PATTERN * across) for x, y in centres]
-        height, width = round(height / LEVEL_RATIO), round(width / LEVEL_RATIO)
-    return np.reshape(hits, (-1, 3))
-
-
-def _cluster(hits: Floats) -> list[Window]:
-    """The mean of each group of like hits, the largest groups first."""
-    boxes: list[Window] = []
-    places = np.column_stack([hits[:, :2], np.log(hits[:, 2])])
-    tolerance = np.column_stack([hits[:, [2, 2]] * 0.2, np.full(len(hits), 0.35)])
-    alike = (np.abs(places[:, None] - places) < tolerance).all(axis=2)
-    while alike.any() and len(boxes) < MOST_CANDIDATES:
-        group = alike[alike.sum(axis=1).argmax()].copy()
-        x, y, side = hits[group].mean(axis=0).tolist()
-        boxes.append(Window(x, y, side, side))
-        alike[group] = alike[:, group] = False
-    return boxes
-
-
-def _poll(cascade: Any, photo: Array, box: Window, faint: float) -> tuple[float, Window]:
-    """How often a box fires when zoomed, tilted and mirrored, and the mean of those hits.
-
-    A face keeps firing under such changes; clutter that fired by chance does not.
+    It is the mean of log(1 + the detector's votes): 0 for no face, and 2 to 4 for clear ones.
+    Each image takes a few milliseconds, so pass a sample.
     """
-    side = PATTERN + MARGIN
-    around = box.nudged(zoom=PATTERN / side)
-    views = [around.nudged(0, 0, z, t) for z in (0.82, 0.91, 1, 1.1, 1.21) for t in (-12, 0, 12)]
-    images = Sampler(photo, (side, side), around).cut(views)
-    votes = []
-    for view, image in zip(views, images, strict=True):
-        mirrored = (side, 0) + _hits(cascade, image[:, ::-1]) * (-1, 1)
-        for right, down in np.vstack([_hits(cascade, image), mirrored]) / side - 0.5:
-            hit = view.nudged(right, down, side / PATTERN)
-            votes.append((hit.x, hit.y, hit.width, hit.height, hit.tilt))
-    if not votes:
-        return 0, box
-    weight = float(np.interp(images.std(), (0, faint), (0, 1)))
-    return weight * len(votes), Window(*np.mean(votes, axis=0).tolist())
+    scale = EVIDENCE_SIDE / min(images.shape[1:])
+    height, width = (min(round(side * scale), 4 * EVIDENCE_SIDE) for side in images.shape[1:])
+    scans = [_scan(image, (height, width), margin=10, smallest=20) for image in images]
+    return float(np.mean([np.log1p(found[:, 3].max(initial=0)) for found in scans]))
 
 
-def _overlap(a: Window, b: Window) -> bool:
-    return max(abs(a.x - b.x), abs(a.y - b.y)) < 0.5 * max(a.width, b.width)
+def _scan(image: Array, shape: tuple[int, int], margin: int, smallest: int) -> Floats:
+    """(k, 4): the x, y, side and votes of each face seen at this shape, most votes first."""
+    import cv2
+
+    small = cv2.resize(
+        np.nan_to_num(image).astype(np.float32), shape[::-1], None, 0, 0, cv2.INTER_AREA
+    )
+    levels = cv2.normalize(small, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    cascade = None
+    with suppress(Empty):
+        cascade = _idle_cascades.get_nowait()
+    cascade = cascade or cv2.CascadeClassifier(cv2.data.haarcascades + CASCADE)
+    # The detector expects some room around a face, which a tight crop lacks.
+    padded = np.pad(levels, margin, "edge")
+    boxes, votes = cascade.detectMultiScale2(padded, 1.1, 1, minSize=(smallest, smallest))
+    _idle_cascades.put(cascade)
+    left, top, side, _ = np.reshape(boxes, (-1, 4)).T
+    places = np.column_stack([left + side / 2 - margin, top + side / 2 - margin, side])
+    found = np.column_stack([places * image.shape[1] / shape[1], votes])
+    return found[np.lexsort((*found.T[:3], -found[:, 3]))]

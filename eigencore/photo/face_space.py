@@ -133,7 +133,7 @@ class FaceSpace:
 
 def _core_of(box: Window) -> Window:
     """Brows to chin, within a box of the detector."""
-    return box.nudged(down=0.07, zoom=1.28)
+    return box.nudged(down=0.07, zoom=1.35)
 
 
 def _usual_box(images: Array) -> Window:
