@@ -20,6 +20,7 @@ class Variable:
     stored_shape: Shape | None = None  # where the images were reduced while they were decoded
     note: str = ""  # for the summary
     verbatim: bool = False  # one of our own exports, to be given back untouched
+    aligned: bool | None = None  # for image files: whether the faces were found and aligned
 
     @property
     def title(self) -> str:
@@ -40,6 +41,12 @@ class Contents:
     variables: tuple[Variable, ...]
     left_out: tuple[tuple[str, str], ...]
     resolution: Shape | None
+    colour: bool = False  # whether colour was asked for; the files may still be grey
+
+    @property
+    def aligned(self) -> bool | None:
+        """Whether the faces in the image files were aligned; None if there are no image files."""
+        return next((v.aligned for v in self.variables if v.aligned is not None), None)
 
     def name_of(self, variable: Variable) -> str:
         """The shortest name that tells it from the others."""

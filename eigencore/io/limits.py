@@ -55,15 +55,18 @@ def fits(n: int, d: int) -> bool:
     return min(n, d) <= SMALLER_SIDE and min(n, d) * d * 8 <= MODEL_MB * MB and d <= FACE_PIXELS
 
 
-def working_shape(n: int, shape: Shape) -> Shape:
-    """The shape itself where n such faces fit, and otherwise a comfortably smaller one."""
-    return shape if fits(n, prod(shape)) else shape_within(shape, _comfortable_pixels(n))
+def working_shape(n: int, shape: tuple[int, ...]) -> Shape:
+    """The height and width at which n faces of (h, w) or (h, w, 3) fit: their own, or smaller."""
+    if fits(n, prod(shape)):
+        return shape[0], shape[1]
+    return shape_within(shape, _comfortable_pixels(n) // prod(shape[2:]))
 
 
-def check_faces(name: str, n: int, shape: Shape) -> None:
-    """Refuse n faces of this shape unless they can be fitted."""
+def check_faces(name: str, n: int, shape: tuple[int, ...]) -> None:
+    """Refuse n faces of (h, w) or (h, w, 3) unless they can be fitted."""
     if not fits(n, prod(shape)):
-        raise _too_many(name, f"{n:,} faces of {shape[0]}x{shape[1]}", working_shape(n, shape))
+        size = "x".join(map(str, shape))
+        raise _too_many(name, f"{n:,} faces of {size}", working_shape(n, shape))
 
 
 def _comfortable_pixels(n: int) -> int:

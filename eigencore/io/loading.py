@@ -31,6 +31,8 @@ def load(
     *sources: Sources,
     resolution: Shape | None = None,
     progress: Progress | None = None,
+    colour: bool = False,
+    align: bool | None = None,
     variable: str | None = None,
     labels: str | bool | None = None,
     shape: Shape | None = None,
@@ -42,7 +44,7 @@ def load(
 
     Warns where it had to choose among files, since no summary is there to say so.
     """
-    contents = read(*sources, resolution=resolution, progress=progress)
+    contents = read(*sources, resolution=resolution, progress=progress, colour=colour, align=align)
     reading = interpret(
         contents,
         variable=variable,
@@ -67,6 +69,8 @@ def read(
     *sources: Sources,
     resolution: Shape | None = None,
     progress: Progress | None = None,
+    colour: bool = False,
+    align: bool | None = None,
 ) -> Contents:
     """Parse paths, folders or binary files, and keep none of their bytes.
 
@@ -104,11 +108,13 @@ def read(
                 left_out.append((file.name, reason))
         if images:
             reporter.begin(f"Reading {len(images):,} images", sum(file.size for file in images))
-            variables += read_album(images, resolution, reporter, left_out)
+            variables += read_album(
+                images, resolution, reporter, left_out, colour=colour, align=align
+            )
     for variable in variables:
         variable.values.flags.writeable = False
     left_out.sort(key=lambda entry: naming.natural_key(entry[0]))
-    return Contents(_name(given, files), tuple(variables), tuple(left_out), resolution)
+    return Contents(_name(given, files), tuple(variables), tuple(left_out), resolution, colour)
 
 
 def read_arrays(source: Source) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,14 @@ _LABEL = re.compile(
 _PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
 _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
+_NAME_PARTS = {
+    "less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
+    "first part": r"([^\W_]+)[\W_]",  # subject01.happy, yaleB01_P00A+000E+00
+    "less the last letters": r"(.*\d)[^\W\d_]+$",  # 1a
+    "first letters": r"([^\W\d_]+)\d",  # aa1-0
+    "last part": r".*[\W_]([^\W_]+)$",  # 17_2
+    "last letters": r".*\d([^\W\d_]+)$",  # 1a
+}
 
 
 def natural_key(name: str) -> list[str | int]:
@@ -75,33 +84,38 @@ def is_split(values: Sequence[str]) -> bool:
 
 
 def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
-    """The split and the possible labels in image paths without extensions, likeliest first."""
-    *folders, stems = _levels(paths)
-    columns = {}
-    for level in folders:
-        if is_split(level):
-            columns["split"] = np.array(level)
-    # People outnumber both the groups that they are filed under and their sessions.
-    people = [level for level in folders if len(set(level)) > 1 and not is_split(level)]
-    # A face that lies loose in test/ is not a person called "test".
-    people = [level for level in people if not np.any(np.array(level) == columns.get("split", ""))]
-    for rank, level in enumerate(sorted(people, key=lambda level: -len(set(level)))):
-        columns[f"folders {rank + 1}" if rank else "folders"] = np.array(level)
+    """The split and the possible labels in paths without extensions, likeliest first.
 
-    patterns = {
-        "file names, less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
-        "file names, first part": r"([^\W_]+)[\W_]",  # subject01.happy, yaleB01_P00A+000E+00
-        "file names, last part": r".*[\W_]([^\W_]+)$",  # 17_2
-    }
-    order = list(patterns)
+    A face that lies loose in test/ gets the empty label, which means unknown.
+    """
+    *folders, stems = _levels(paths)
+    columns = {"split": np.array(level) for level in folders if is_split(level)}
+    levels = [np.array(level) for level in folders if not is_split(level)]
+    levels = [np.where(level == columns.get("split", ""), "", level) for level in levels]
+    levels = [level for level in levels if len(set(level) - {""}) > 1]
+    from_names = _labels_in_file_names(stems)
+    # People outnumber both the groups that they are filed under and their sessions.
+    for rank, level in enumerate(sorted(levels, key=lambda level: -len(set(level)))):
+        # File names that agree with the folders also tell who the loose faces are.
+        agreeing = (v for v in from_names.values() if ((v == level) | (level == "")).all())
+        columns[f"folders {rank + 1}" if rank else "folders"] = next(agreeing, level)
+    for name, labels in from_names.items():
+        if not any(np.array_equal(labels, known) for known in columns.values()):
+            columns[name] = labels
+    return columns
+
+
+def _labels_in_file_names(stems: Sequence[str]) -> dict[str, Array]:
+    """Each way to cut the names that puts the files into groups, likeliest first."""
+    order = list(_NAME_PARTS)
     if re.match(r"[^\W_]*\d[\W_]", stems[0]):  # a numbered first part is a whole identity
         order.insert(0, order.pop(1))
-    for name in order:
-        matches = [re.match(patterns[name], stem) for stem in stems]
+    columns = {}
+    for part in order:
+        matches = takewhile(bool, map(re.compile(_NAME_PARTS[part]).match, stems))
         labels = [match[match.lastindex or 0] for match in matches if match]
-        is_new = not any(np.array_equal(labels, known) for known in columns.values())
-        if len(labels) == len(stems) and 1 < len(set(labels)) < len(labels) and is_new:
-            columns[name] = np.array(labels)
+        if len(labels) == len(stems) and 1 < len(set(labels)) < len(labels):
+            columns[f"file names, {part}"] = np.array(labels)
     return columns
 
 

@@ -90,7 +90,10 @@ def _as_stated(
     elif prod(shape) != prod(stated.shape):
         raise _wrong_shape(variable, shape, prod(stated.shape))
     if order is None and shape != stated.shape:
-        order = infer.layout_for(variable.values, shape).order
+        grey = variable.values
+        if stated.channels != "grey":
+            grey = replace(stated, channels="grey").to_vectors(to_grey(stated.to_images(grey)))
+        order = infer.layout_for(grey, shape).order
     layout = replace(stated, shape=shape, order=order or stated.order)
     return Arrangement(variable, variable.values, layout, 0, "")
 

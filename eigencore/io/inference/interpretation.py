@@ -177,7 +177,7 @@ def _assemble(
     title = " + ".join(part.variable.title for part in parts)
     counts = [len(part.vectors) for part in parts]
     shape = pixels.within(layout.shape, contents.resolution)
-    limits.check_faces(title, sum(counts), shape)
+    limits.check_faces(title, sum(counts), (*shape, *layout.image_shape[2:]))
     largest = max(map(_largest_value, parts))
     stacks = [shrink(layout.to_images(part.vectors), shape) for part in parts]
     names = [labelling.face_names(contents, part) for part in parts]
@@ -192,6 +192,7 @@ def _assemble(
         names=np.concatenate(known_names) if len(known_names) == len(parts) else None,
         order=layout.order,
         upside_down=layout.upside_down,
+        planar=layout.channels == "planar",
     )
     _check_variance(title, faces, largest)
     return faces

@@ -177,7 +177,8 @@ def _is_headed_by_zero(vector: Variable) -> bool:
 
 
 def _direct(contents: Contents, vector: Variable, entries: Array) -> list[Labelling]:
-    values, is_mask = _as_labels(entries), _as_mask(vector, entries) is not None
+    values = _as_labels(entries) if vector.file else entries  # a folder's label may be empty
+    is_mask = _as_mask(vector, entries) is not None
     if values is None or is_mask or _is_split(values) or _is_file_names(vector):
         return []
     is_likely = (

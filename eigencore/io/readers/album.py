@@ -27,7 +27,13 @@ Fault = tuple[str, DataError]  # a file's name, and why it cannot be read
 
 
 def read_album(
-    files: list[File], resolution: Shape | None, reporter: Reporter, left_out: LeftOut
+    files: list[File],
+    resolution: Shape | None,
+    reporter: Reporter,
+    left_out: LeftOut,
+    *,
+    colour: bool = False,
+    align: bool | None = None,
 ) -> list[Variable]:
     files = _without_strays(files, left_out)
     pages = image_files.count_pages(files[0]) if len(files) == 1 else 1
