@@ -89,7 +89,8 @@ def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
     A face that lies loose in test/ gets the empty label, which means unknown.
     """
     *folders, stems = _levels(paths)
-    columns = {"split": np.array(level) for level in folders if is_split(level)}
+    splits = [level for level in folders if is_split(level)]
+    columns = {"split": np.array(splits[-1])} if splits else {}
     levels = [np.array(level) for level in folders if not is_split(level)]
     levels = [np.where(level == columns.get("split", ""), "", level) for level in levels]
     levels = [level for level in levels if len(set(level) - {""}) > 1]
