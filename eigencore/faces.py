@@ -152,10 +152,11 @@ class Faces:
 
     @lazy_property
     def people(self) -> Array:
-        """The distinct labels, in order of first appearance."""
+        """The distinct labels, in order of first appearance. An empty label names nobody."""
         if self.labels is None:
             return np.empty(0)
-        return self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
+        distinct = self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
+        return distinct[distinct.astype(str) != ""]
 
     @lazy_property
     def value_range(self) -> tuple[float, float]:

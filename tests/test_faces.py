@@ -113,3 +113,8 @@ def test_a_link_to_grey_faces_keeps_its_name():
 def test_one_component_s_share_is_of_the_total_variance(small):
     model = ec.fit(small)
     assert model.only([3]).variance_ratio[0] == model.variance_ratio[3]
+
+
+def test_an_empty_label_is_nobody():
+    faces = ec.Faces.of(np.zeros((4, 2, 2)), ["b", "", "a", "b"])
+    assert faces.people.tolist() == ["b", "a"]

@@ -1,4 +1,4 @@
-"""Values to colours, and images to PNG."""
+"""Values to colours, and images to PNG. Colour maps are for grey images: RGB shows as it is."""
 
 from base64 import b64encode
 from functools import cache
@@ -63,9 +63,10 @@ def thumbnail(
 def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
     """A PNG of signed images in rows, each centred on zero and enlarged in whole pixels."""
     zoom = max(1, 128 // images.shape[1])
-    height, width = (side * zoom + 4 for side in images.shape[1:])
+    height, width = (side * zoom + 4 for side in images.shape[1:3])
     columns = min(columns, len(images))
-    page = np.full((-(-len(images) // columns) * height, columns * width), 128, np.uint8)
+    rows = -(-len(images) // columns)
+    page = np.full((rows * height, columns * width, *images.shape[3:]), 128, np.uint8)
     for place, image in enumerate(images):
         top, left = place // columns * height, place % columns * width
         tile = levels(image, around_zero(image)).repeat(zoom, axis=0).repeat(zoom, axis=1)
@@ -73,9 +74,9 @@ def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
     return _png(_coloured(page, colours))
 
 
-def _coloured(grey_levels: Array, colours: Colours) -> Image.Image:
-    picture = Image.fromarray(grey_levels)
-    if colours != "grey":
+def _coloured(image: Array, colours: Colours) -> Image.Image:
+    picture = Image.fromarray(image)
+    if colours != "grey" and image.ndim == 2:
         picture.putpalette(palette(colours))
     return picture
 
