@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.ui.frame import link, open_page
-from pages.ui.gallery import eigenface_tile, gallery, image_tiles
-from pages.ui.m_control import chosen_face, live_projection, rule_buttons
+from pages.ui.widgets.gallery import eigenface_tile, gallery, image_tiles
+from pages.ui.widgets.m_control import chosen_face, live_projection, rule_buttons
 
 view = open_page(
     "Home",

@@ -5,8 +5,10 @@ from typing import Any, get_args
 import streamlit as st
 
 from eigencore.checking import Kind
-from pages.ui import answers, choices, text
+from pages.ui import text
 from pages.ui.frame import open_page
+from pages.ui.sections import check_my_work as answers
+from pages.ui.state import choices
 
 view = open_page(
     "Check my work", "Upload what your code computed. Signs and rounding are allowed for."

@@ -5,12 +5,14 @@ import streamlit as st
 from eigencore import compression
 from eigencore.figures import variance
 from eigencore.figures.pixels import Colours
-from pages.ui import choices, downloads, results, text
-from pages.ui.chart import plot
+from pages.ui import text
 from pages.ui.frame import open_page
-from pages.ui.gallery import face_picker
-from pages.ui.live import zoom_button
-from pages.ui.m_control import chosen_face, growth_strip, live_projection, rule_buttons
+from pages.ui.state import choices, results
+from pages.ui.widgets import downloads
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.gallery import face_picker
+from pages.ui.widgets.live import zoom_button
+from pages.ui.widgets.m_control import chosen_face, growth_strip, live_projection, rule_buttons
 
 view = open_page(
     "Compare", "Lighting and pose come first. Identity arrives later, and fine detail last."

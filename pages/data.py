@@ -5,10 +5,13 @@ import re
 import streamlit as st
 
 from eigencore.data import CREDIT
-from pages.ui import choices, datasets, downloads, intake, text
+from pages.ui import text
 from pages.ui.frame import draw_frame, open_dataset
-from pages.ui.gallery import face_browser, gallery, image_tiles
-from pages.ui.view import HOLDOUTS
+from pages.ui.sections import data as intake
+from pages.ui.state import choices, datasets
+from pages.ui.state.view import HOLDOUTS
+from pages.ui.widgets import downloads
+from pages.ui.widgets.gallery import face_browser, gallery, image_tiles
 
 view = draw_frame(
     "Data", "Drop your files as they are: size, orientation and labels are worked out."

@@ -6,10 +6,11 @@ import streamlit as st
 from eigencore import lab
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, around_zero
-from pages.ui import choices, downloads, results
 from pages.ui.frame import open_page
-from pages.ui.gallery import eigenface_tile, face_tile, gallery, image_tiles
-from pages.ui.live import live_view, zoom_button
+from pages.ui.state import choices, results
+from pages.ui.widgets import downloads
+from pages.ui.widgets.gallery import eigenface_tile, face_tile, gallery, image_tiles
+from pages.ui.widgets.live import live_view, zoom_button
 
 PER_PAGE = 21  # the mean takes the first place
 

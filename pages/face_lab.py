@@ -1,7 +1,8 @@
 """Face lab: make faces, blend them and repair them."""
 
-from pages.ui import choices, lab_views
 from pages.ui.frame import open_page
+from pages.ui.sections import face_lab as lab_views
+from pages.ui.state import choices
 
 view = open_page("Face lab", "Any set of weights is a face, even one that nobody has.")
 experiments = {"sculpt": lab_views.sculpt, "morph": lab_views.morph, "repair": lab_views.repair}

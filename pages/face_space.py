@@ -5,10 +5,11 @@ import streamlit as st
 
 from eigencore import space
 from eigencore.figures.points import scatter
-from pages.ui import choices, results, text
-from pages.ui.chart import plot
+from pages.ui import text
 from pages.ui.frame import open_page
-from pages.ui.gallery import face_thumbnail, face_tile, gallery
+from pages.ui.state import choices, results
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.gallery import face_thumbnail, face_tile, gallery
 
 view = open_page(
     "Face space", "Each face is a point, and similar faces lie close. Click a point to meet it."

@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from eigencore.figures import recognition as charts
-from pages.ui import choices, results, text
-from pages.ui.chart import plot
+from pages.ui import text
 from pages.ui.frame import link, open_page
-from pages.ui.gallery import face_tile, gallery
-from pages.ui.m_control import m_control, rule_buttons
+from pages.ui.state import choices, results
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.gallery import face_tile, gallery
+from pages.ui.widgets.m_control import m_control, rule_buttons
 
 HOLDOUT = 30
 

@@ -5,11 +5,13 @@ import streamlit as st
 
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import around_zero, thumbnail
-from pages.ui import choices, classroom, results, rules, text
+from pages.ui import text
 from pages.ui.frame import link, open_page
-from pages.ui.gallery import Tile, gallery
-from pages.ui.live import live_view
-from pages.ui.m_control import m_control, rule_buttons
+from pages.ui.sections import under_the_hood as classroom
+from pages.ui.state import choices, results, rules
+from pages.ui.widgets.gallery import Tile, gallery
+from pages.ui.widgets.live import live_view
+from pages.ui.widgets.m_control import m_control, rule_buttons
 
 ROUTES = {
     "Covariance": r"eigenvectors of $X^\top X/(n-1)$",

@@ -4,10 +4,11 @@ import streamlit as st
 
 from eigencore import compression
 from eigencore.figures import variance
-from pages.ui import choices, downloads, rules
-from pages.ui.chart import plot
 from pages.ui.frame import open_page
-from pages.ui.m_control import m_control, rule_buttons
+from pages.ui.state import choices, rules
+from pages.ui.widgets import downloads
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.m_control import m_control, rule_buttons
 
 view = open_page("Variance", "A few components hold most of it, and a long tail holds the rest.")
 model, m, rule = view.model, view.m, rules.current()

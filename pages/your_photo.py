@@ -4,11 +4,13 @@ import streamlit as st
 
 from eigencore import space
 from eigencore.figures.recognition import distances
-from pages.ui import choices, photos, results, text
-from pages.ui.chart import plot
+from pages.ui import text
 from pages.ui.frame import open_page
-from pages.ui.gallery import Tile, face_tile, gallery
-from pages.ui.m_control import growth_strip, live_projection, rule_buttons
+from pages.ui.sections import your_photo as photos
+from pages.ui.state import choices, results
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.gallery import Tile, face_tile, gallery
+from pages.ui.widgets.m_control import growth_strip, live_projection, rule_buttons
 
 view = open_page(
     "Your photo",

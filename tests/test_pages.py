@@ -15,9 +15,9 @@ from streamlit.testing.v1 import AppTest
 
 import eigencore as ec
 from pages.ui.frame import PAGES
-from pages.ui.live import SCENE_BYTES
-from pages.ui.m_control import prepare
-from pages.ui.store import models
+from pages.ui.state.store import models
+from pages.ui.widgets.live import SCENE_BYTES
+from pages.ui.widgets.m_control import prepare
 from tests.conftest import ROOT
 
 VIEWS = [

@@ -4,7 +4,7 @@ from threading import Barrier, Event
 import numpy as np
 
 import eigencore as ec
-from pages.ui.store import Store
+from pages.ui.state.store import Store
 
 
 def test_the_oldest_go_once_the_bytes_run_out():

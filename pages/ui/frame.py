@@ -10,8 +10,9 @@ from typing import NamedTuple
 import pandas  # noqa: F401
 import streamlit as st
 
-from pages.ui import choices, datasets, rules, text
-from pages.ui.view import View
+from pages.ui import text
+from pages.ui.state import choices, datasets, rules
+from pages.ui.state.view import View
 
 WEB = Path(__file__).with_name("web")
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))

@@ -11,7 +11,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore.figures.pixels import Colours, sheet
 from eigencore.io import export
-from pages.ui.view import fitted
+from pages.ui.state.view import model_of
 
 
 def dataset(faces: ec.Faces) -> None:
@@ -19,24 +19,26 @@ def dataset(faces: ec.Faces) -> None:
 
 
 def model(faces: ec.Faces) -> None:
-    _button("The model (.npz)", "model.npz", lambda: export.model_npz(fitted(faces), faces.layout))
+    _button(
+        "The model (.npz)", "model.npz", lambda: export.model_npz(model_of(faces), faces.layout)
+    )
 
 
 def eigenfaces(faces: ec.Faces, colours: Colours) -> None:
-    count = min(fitted(faces).rank, 100)
+    count = min(model_of(faces).rank, 100)
     label = f"First {count} eigenfaces (PNG)"
-    _button(label, "eigenfaces.png", lambda: sheet(fitted(faces).eigenfaces[:count], colours))
+    _button(label, "eigenfaces.png", lambda: sheet(model_of(faces).eigenfaces[:count], colours))
 
 
 def eigenvalues(faces: ec.Faces) -> None:
-    _button("Eigenvalues (CSV)", "eigenvalues.csv", lambda: export.eigenvalues_csv(fitted(faces)))
+    _button("Eigenvalues (CSV)", "eigenvalues.csv", lambda: export.eigenvalues_csv(model_of(faces)))
 
 
 def weights(faces: ec.Faces, m: int) -> None:
     _button(
         f"Every face's first {m} weights (CSV)",
         "weights.csv",
-        lambda: export.weights_csv(faces, fitted(faces).project(faces.images, m)),
+        lambda: export.weights_csv(faces, model_of(faces).project(faces.images, m)),
     )
 
 

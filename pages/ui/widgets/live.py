@@ -16,9 +16,9 @@ import streamlit as st
 from eigencore.figures.panels import Panel, side_by_side
 from eigencore.figures.pixels import levels, own_limits, palette
 from eigencore.images import Array, shape_within, shrink
-from pages.ui import choices
-from pages.ui.chart import plot
-from pages.ui.component import mount
+from pages.ui.state import choices
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.component import mount
 
 SCENE_BYTES = 3_100_000
 DRAG_PIXELS = 40_000  # more would not repaint sixty times a second

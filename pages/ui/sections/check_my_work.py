@@ -9,12 +9,13 @@ from eigencore.checking import Verdict, check
 from eigencore.figures.panels import Panel
 from eigencore.images import Array
 from eigencore.io import read_arrays
-from pages.ui import text, uploads
-from pages.ui.cores import turn_to_fit
-from pages.ui.gallery import gallery, image_tiles
-from pages.ui.live import live_view
-from pages.ui.store import pictures
-from pages.ui.view import fitted
+from pages.ui import text
+from pages.ui.state.cores import queue_if_large
+from pages.ui.state.store import small_results
+from pages.ui.state.view import model_of
+from pages.ui.widgets import uploads
+from pages.ui.widgets.gallery import gallery, image_tiles
+from pages.ui.widgets.live import live_view
 
 BANNERS = {
     "correct": (st.success, ":material/check_circle:"),
@@ -49,17 +50,17 @@ def verdicts(faces: ec.Faces, **asked: Any) -> list[Verdict]:
     """On the uploaded answers, worked out again only when the question changes."""
     held, question = st.session_state.passing, (faces.digest, asked)
     if held.get("question") != question:
-        model = fitted(faces)
-        with st.spinner("Checking"), turn_to_fit(faces):
+        model = model_of(faces)
+        with st.spinner("Checking"), queue_if_large(faces):
             held["verdicts"] = check(held["answers"], faces, model=model, **asked)
         held["question"] = question
     return held["verdicts"]
 
 
-@pictures.remember("Checking an example")
+@small_results.remember("Checking an example")
 def example_verdicts(faces: ec.Faces) -> list[Verdict]:
     """On made-up work with one right answer, one slip and one other convention."""
-    model, flat = fitted(faces), faces.layout.to_vectors
+    model, flat = model_of(faces), faces.layout.to_vectors
     U, n = flat(model.eigenfaces[:4]).T, model.n_faces
     work = {
         "projection": U @ (U.T @ flat(faces.images[0])),

@@ -8,10 +8,10 @@ import streamlit as st
 import eigencore as ec
 from eigencore.images import Floats, Shape, shape_within
 from eigencore.io import Reading, interpret
-from pages.ui import choices, rules
-from pages.ui.cores import turn_to_fit
-from pages.ui.datasets import Dataset
-from pages.ui.store import models, pictures
+from pages.ui.state import choices, rules
+from pages.ui.state.cores import queue_if_large
+from pages.ui.state.datasets import Dataset
+from pages.ui.state.store import models, small_results
 from pages.ui.text import show_error
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
@@ -76,7 +76,7 @@ class View:
     @property
     def model(self) -> ec.Model:
         try:
-            return fitted(self.faces)
+            return model_of(self.faces)
         except ec.DataError as error:
             show_error(f"{error} Change the resolution or the hold-out on the Data page.")
             st.stop()
@@ -121,9 +121,9 @@ def reread(dataset: Dataset, **corrections: Any) -> Reading:
 
 
 @models.remember("Fitting the eigenfaces")
-def fitted(faces: ec.Faces) -> ec.Model:
+def model_of(faces: ec.Faces) -> ec.Model:
     """The one fit of these faces that all pages and visitors share."""
-    with turn_to_fit(faces):
+    with queue_if_large(faces):
         return ec.fit(faces)
 
 
@@ -133,10 +133,10 @@ def held_out(faces: ec.Faces, percent: int) -> ec.Faces:
     return faces.with_holdout(percent / 100) if percent else faces.with_test([False] * len(faces))
 
 
-@pictures.remember()
+@small_results.remember()
 def weights_of(faces: ec.Faces, face: int) -> Floats:
     """All the weights of one face."""
-    return fitted(faces).project(faces.images[face])
+    return model_of(faces).project(faces.images[face])
 
 
 @models.remember("Resizing the faces")

@@ -10,17 +10,17 @@ from eigencore.images import Array, Floats
 from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
 from eigencore.routes import Comparison, compare_routes
 from pages.ui import text
-from pages.ui.cores import turn_to_fit
-from pages.ui.store import models, pictures
-from pages.ui.view import fitted
+from pages.ui.state.cores import queue_if_large
+from pages.ui.state.store import models, small_results
+from pages.ui.state.view import model_of
 
 LEADING = 50  # components that come in one pass, and in which neighbours are sought
 
 
-@pictures.remember("Measuring the held-out faces")
+@small_results.remember("Measuring the held-out faces")
 def error_curves(faces: ec.Faces) -> dict[str, Floats]:
     """RMSE against m, for the training faces and any held-out ones."""
-    model = fitted(faces)
+    model = model_of(faces)
     curves = {"Training faces": compression.training_errors(model)}
     if faces.is_test.any():
         unseen = faces.images[faces.is_test]
@@ -28,22 +28,22 @@ def error_curves(faces: ec.Faces) -> dict[str, Floats]:
     return curves
 
 
-@pictures.remember("Placing the faces")
+@small_results.remember("Placing the faces")
 def leading_weights(faces: ec.Faces) -> Floats:
     """(n, up to LEADING): every face's first weights."""
-    model = fitted(faces)
+    model = model_of(faces)
     return model.project(faces.images, min(LEADING, model.rank))
 
 
-@pictures.remember()
+@small_results.remember()
 def scores(faces: ec.Faces, component: int) -> Floats:
     """(n,): every face's coordinate on one component, counted from 1."""
     if component <= LEADING:
         return leading_weights(faces)[:, component - 1]
-    return space.coordinates(fitted(faces), faces.images, [component - 1])[:, 0]
+    return space.coordinates(model_of(faces), faces.images, [component - 1])[:, 0]
 
 
-@pictures.remember()
+@small_results.remember()
 def names(faces: ec.Faces) -> Array:
     """(n,): whom each face shows, in words; empty without labels."""
     labels = [""] * len(faces) if faces.labels is None else faces.labels.tolist()
@@ -52,27 +52,27 @@ def names(faces: ec.Faces) -> Array:
 
 @models.remember("Running all three routes")
 def routes(faces: ec.Faces) -> Comparison:
-    with turn_to_fit(faces):
+    with queue_if_large(faces):
         return compare_routes(faces)
 
 
 @models.remember("Preparing recognition")
 def recognizer(faces: ec.Faces) -> Recognizer:
-    model = fitted(faces)
-    with turn_to_fit(faces):
+    model = model_of(faces)
+    with queue_if_large(faces):
         return Recognizer(faces, model)
 
 
-@pictures.remember()
+@small_results.remember()
 def recognition(faces: ec.Faces, **settings: Any) -> Recognition:
     return recognizer(faces).recognize(**settings)
 
 
-@pictures.remember("Trying every m")
+@small_results.remember("Trying every m")
 def accuracy_curve(faces: ec.Faces, **settings: Any) -> Curve:
     return recognizer(faces).curve(**settings)
 
 
-@pictures.remember()
+@small_results.remember()
 def unknowns(faces: ec.Faces, **settings: Any) -> Unknowns:
     return recognizer(faces).unknowns(**settings)

@@ -11,11 +11,11 @@ from eigencore import compression
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, own_limits
 from eigencore.images import Array, Floats
-from pages.ui import choices, rules
-from pages.ui.gallery import gallery, image_tiles
-from pages.ui.live import SCENE_BYTES, Motion, Slider, Stop, live_view, make_scene
-from pages.ui.store import pictures
-from pages.ui.view import View, fitted, weights_of
+from pages.ui.state import choices, rules
+from pages.ui.state.store import small_results
+from pages.ui.state.view import View, model_of, weights_of
+from pages.ui.widgets.gallery import gallery, image_tiles
+from pages.ui.widgets.live import SCENE_BYTES, Motion, Slider, Stop, live_view, make_scene
 
 FEWEST_STOPS = 80  # large faces give up stops down to about this many, and then pixels
 STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
@@ -94,7 +94,7 @@ def growth_strip(
 
 def prepare(faces: ec.Faces, image: Array, weights: Floats, rule_name: str) -> Subject:
     """Project the image at every stop of this rule's slider."""
-    model, rule = fitted(faces), rules.RULES[rule_name]
+    model, rule = model_of(faces), rules.RULES[rule_name]
     room = SCENE_BYTES // image.size - len(STRIP) - 2
     values = rule.stops or _counts(model.rank, max(FEWEST_STOPS, room))
     strip = sorted({min(m, model.rank) for m in STRIP})
@@ -111,14 +111,14 @@ def prepare(faces: ec.Faces, image: Array, weights: Floats, rule_name: str) -> S
     )
 
 
-@pictures.remember()
+@small_results.remember()
 def _subject_of(faces: ec.Faces, face: int, rule_name: str) -> Subject:
     return prepare(faces, faces.images[face], weights_of(faces, face), rule_name)
 
 
-@pictures.remember()
+@small_results.remember()
 def _bare_scene(faces: ec.Faces, rule_name: str) -> bytes:
-    model, rule = fitted(faces), rules.RULES[rule_name]
+    model, rule = model_of(faces), rules.RULES[rule_name]
     stops = {m: (_readout(model, m), list[tuple[int, float]]()) for m in range(model.rank + 1)}
     return make_scene([_slider(model, rule, rule.stops or list(stops), stops, play=False)])
 

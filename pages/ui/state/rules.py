@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import eigencore as ec
-from pages.ui import choices
+from pages.ui.state import choices
 
 DEFAULT_M = 25
 

@@ -67,4 +67,4 @@ def weigh(item: object) -> int:
 # Three stores, so that pictures never push out a model, nor models somebody's upload.
 uploads = Store(BUDGET * 5 // 14, most_items=200)
 models = Store(BUDGET * 8 // 14, most_items=100)
-pictures = Store(BUDGET // 14, most_items=5000)
+small_results = Store(BUDGET // 14, most_items=5000)

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from pages.ui import choices
-from pages.ui.component import mount
+from pages.ui.state import choices
+from pages.ui.widgets.component import mount
 
 
 def plot(figure: go.Figure, name: str, *, choice: str | None = None, least_width: int = 0) -> None:

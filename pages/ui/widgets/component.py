@@ -14,5 +14,5 @@ def mount(name: str, *, isolated: bool = True, **arguments: Any) -> None:
 
 @cache
 def _sources(name: str) -> dict[str, Any]:
-    folder = Path(__file__).with_name("web")
+    folder = Path(__file__).parent.with_name("web")
     return {kind: (folder / f"{name}.{kind}").read_text("utf-8") for kind in ("js", "css")}

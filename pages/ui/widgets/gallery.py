@@ -9,10 +9,11 @@ import streamlit as st
 import eigencore as ec
 from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
 from eigencore.images import Array
-from pages.ui import choices, text
-from pages.ui.component import mount
-from pages.ui.store import pictures
-from pages.ui.view import View, fitted
+from pages.ui import text
+from pages.ui.state import choices
+from pages.ui.state.store import small_results
+from pages.ui.state.view import View, model_of
+from pages.ui.widgets.component import mount
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,15 @@ def face_tile(
     return Tile(face_thumbnail(faces, face, pixels), caption, hint, face)
 
 
-@pictures.remember()
+@small_results.remember()
 def face_thumbnail(faces: ec.Faces, face: int, pixels: int) -> str:
     return thumbnail(faces.images[face], faces.value_range, pixels=pixels)
 
 
-@pictures.remember()
+@small_results.remember()
 def eigenface_tile(faces: ec.Faces, component: int, colours: Colours = "grey") -> Tile:
     """A tile that chooses this component, counted from 1."""
-    model = fitted(faces)
+    model = model_of(faces)
     image, share = model.eigenfaces[component - 1], 100 * model.variance_ratio[component - 1]
     source = thumbnail(image, around_zero(image), colours)
     caption = f"{component} · {share:.1f}%" if share >= 1 else f"{component} · {share:.2g}%"
@@ -118,7 +119,7 @@ def face_browser(view: View, rows: int) -> None:
     gallery("browser", tiles, 10, selected=view.face)
 
 
-@pictures.remember()
+@small_results.remember()
 def _by_person(faces: ec.Faces) -> Array:
     _, first, person = np.unique(np.asarray(faces.labels), return_index=True, return_inverse=True)
     return np.argsort(first[person], kind="stable")

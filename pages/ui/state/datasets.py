@@ -11,7 +11,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore import cli
 from eigencore.io import Contents, Reading
-from pages.ui.store import uploads
+from pages.ui.state.store import uploads
 
 BUILT_IN = "orl"
 COOKIE = "eigencore_visitor"

@@ -12,10 +12,12 @@ from eigencore.figures.photo import outlined
 from eigencore.images import Array
 from eigencore.io import open_grey
 from eigencore.photo import LONGEST, FaceSpace, Placement, Window, find_faces
-from pages.ui import choices, rules, text, uploads
-from pages.ui.m_control import Subject, prepare
-from pages.ui.store import pictures
-from pages.ui.view import fitted
+from pages.ui import text
+from pages.ui.state import choices, rules
+from pages.ui.state.store import small_results
+from pages.ui.state.view import model_of
+from pages.ui.widgets import uploads
+from pages.ui.widgets.m_control import Subject, prepare
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Both ship with scikit-image: Eileen Collins by NASA, and a cat by Stefan van der Walt (CC0).
@@ -49,13 +51,13 @@ class Photo:
                 self.placements[start] = space.place(self.pixels, found)
             placed = self.placements[start].nudged(*nudge)
             image = space.cut(self.pixels, placed)
-            subject = prepare(faces, image, fitted(faces).project(image), rule)
+            subject = prepare(faces, image, model_of(faces).project(image), rule)
             preview = outlined(self.pixels, [placed.outline])
             self.last = {key: Cut(preview, space.distance(self.pixels, placed), subject)}
         return self.last[key]
 
 
-@pictures.remember("Learning how this dataset frames a face")
+@small_results.remember("Learning how this dataset frames a face")
 def face_space(faces: ec.Faces) -> FaceSpace:
     return FaceSpace.of(faces)
 
@@ -112,7 +114,7 @@ def nudge_controls() -> tuple[float, ...]:
     return right / 100, down / 100, 1 + zoom / 100, tilt
 
 
-@pictures.remember()
+@small_results.remember()
 def _example(name: str) -> tuple[Array, list[Window]]:
     return _open(files("skimage.data") / EXAMPLES[name])
 

@@ -9,12 +9,13 @@ import eigencore as ec
 from eigencore import compression, lab
 from eigencore.figures.panels import Panel
 from eigencore.images import Floats
-from pages.ui import choices, text
-from pages.ui.gallery import eigenface_tile, face_picker
-from pages.ui.live import Motion, Slider, Stop, live_view, make_scene, zoom_button
-from pages.ui.m_control import m_control, rule_buttons
-from pages.ui.store import pictures
-from pages.ui.view import View, fitted, weights_of
+from pages.ui import text
+from pages.ui.state import choices
+from pages.ui.state.store import small_results
+from pages.ui.state.view import View, model_of, weights_of
+from pages.ui.widgets.gallery import eigenface_tile, face_picker
+from pages.ui.widgets.live import Motion, Slider, Stop, live_view, make_scene, zoom_button
+from pages.ui.widgets.m_control import m_control, rule_buttons
 
 SLIDERS = [f"c{k}" for k in range(1, 9)]
 REACH = 4  # σ
@@ -123,10 +124,10 @@ def repair(view: View) -> None:
         st.caption("The model was trained on this face. A held-out one is the fairer test.")
 
 
-@pictures.remember()
+@small_results.remember()
 def _sculpture(faces: ec.Faces, start: str, number: int) -> tuple[Floats, Floats, bytes]:
     """Where the sliders start, in σ; the face with all of them at zero; and the scene."""
-    model = fitted(faces)
+    model = model_of(faces)
     count = min(len(SLIDERS), model.rank)
     if start == "face":
         weights, face = weights_of(faces, number), faces.images[number]
@@ -151,7 +152,7 @@ def _sculpture(faces: ec.Faces, start: str, number: int) -> tuple[Floats, Floats
     return weights[:count] / model.sigmas[:count], rest, scene
 
 
-@pictures.remember()
+@small_results.remember()
 def _morph_scene(faces: ec.Faces, start: int, end: int) -> bytes:
     stops = [Stop(t, t, _blend_text(t), [(0, 1 - t), (1, t)]) for t in np.arange(101) / 100]
     return make_scene([Slider("blend", "Blend", stops, play=True)], [*faces.images[[start, end]]])

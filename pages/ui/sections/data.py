@@ -8,9 +8,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 import eigencore as ec
 from eigencore.images import Shape
 from eigencore.io import NotImages, Reading, TooLarge, interpret, read
-from pages.ui import choices, datasets, text, uploads
+from pages.ui import text
 from pages.ui.frame import open_dataset
-from pages.ui.view import View, corrections, reread
+from pages.ui.state import choices, datasets
+from pages.ui.state.view import View, corrections, reread
+from pages.ui.widgets import uploads
 
 
 def upload_box() -> None:

@@ -21,7 +21,7 @@ _queue = Lock()
 
 
 @contextmanager
-def turn_to_fit(faces: ec.Faces) -> Iterator[None]:
+def queue_if_large(faces: ec.Faces) -> Iterator[None]:
     """Small fits go ahead. Large ones queue, which bounds memory, and use half of the cores."""
     n, d = len(faces), faces.images[0].size
     if n * d * min(n, d) < LARGE_FIT:

@@ -5,9 +5,9 @@ import numpy as np
 import eigencore as ec
 from eigencore import homework
 from eigencore.images import Array, Floats
-from pages.ui import rules
-from pages.ui.store import models, pictures
-from pages.ui.view import View, fitted, weights_of
+from pages.ui.state import rules
+from pages.ui.state.store import models, small_results
+from pages.ui.state.view import View, model_of, weights_of
 
 # SciPy's solver holds up every other visitor, for a noticeable time above this many pixels.
 MOST_PIXELS_FOR_SCIPY = 1600
@@ -70,10 +70,10 @@ def snippet(view: View) -> str:
     return "\n".join(lines)
 
 
-@pictures.remember()
+@small_results.remember()
 def _corners(faces: ec.Faces) -> tuple[Floats, Floats]:
     """The corners of the centred data and of its covariance, without forming either."""
-    model = fitted(faces)
+    model = model_of(faces)
     places = faces.layout.to_vectors(np.arange(model.mean.size).reshape(faces.shape))
     pixels = places[_ends(len(places))]
     x = faces.images.reshape(len(faces), -1)[:, pixels][~faces.is_test]

@@ -1,0 +1,1 @@
+"""The longer parts of single pages, each named after its page."""

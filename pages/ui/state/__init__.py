@@ -1,0 +1,1 @@
+"""What a visitor has chosen and sent, and what the server remembers."""
