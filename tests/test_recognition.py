@@ -1,4 +1,5 @@
 import itertools
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import eigencore as ec
 from eigencore.faces import Layout
 from eigencore.recognition import Recognizer, recognize
-from eigencore.recognition.fisherfaces import RIDGE, fisher_weights, fisherfaces
+from eigencore.recognition.fisherfaces import RIDGE, fit_fisherfaces
 
 METHODS = ["eigenfaces", "fisherfaces"]
 SETTINGS = [
@@ -99,15 +100,18 @@ def test_orl_counts(reference):
     assert recognize(orl, method="fisherfaces").correct > 114
 
 
-def test_fisherfaces_solve_the_generalised_eigenproblem(small):
-    images, labels = small.resized((12, 10)).images[:100].astype(float), small.labels[:100]
+def test_fisherfaces_solve_the_generalised_eigenproblem(small, monkeypatch):
+    monkeypatch.setattr("eigencore._rows.BLOCK_VALUES", 120 * 7)  # several blocks
+    pixels, labels = small.resized((12, 10)).images[:100], small.labels[:100]
+    images = np.cbrt(pixels - float(pixels.min()))
     groups = [images[labels == person] for person in np.unique(labels)]
     strays = np.concatenate([group - group.mean(axis=0) for group in groups])
     within = np.cov(np.concatenate([strays, strays[..., ::-1]]).reshape(200, -1).T, bias=True)
     within += RIDGE * np.trace(within) / 120 * np.eye(120)
     between = np.cov([group.mean(axis=0).ravel() for group in groups], rowvar=False)
     expected = eigh(between, within)[1].T[::-1][:9]
-    assert np.allclose(np.abs(fisherfaces(images, labels) @ within @ expected.T), np.eye(9))
+    found = fit_fisherfaces(pixels, np.arange(100), labels).directions.reshape(9, 120)
+    assert np.allclose(np.abs(found @ within @ expected.T), np.eye(9))
 
 
 def test_fisherfaces_ignore_the_scale_of_the_values(small, prepared):
@@ -135,7 +139,9 @@ def test_test_faces_never_touch_the_fit(small, method):
 def test_strangers_are_left_out_of_the_fit(small, max_weights, monkeypatch):
     monkeypatch.setattr("eigencore.recognition.recognizer.MAX_WEIGHTS", max_weights)
     recognizer = Recognizer(small, ec.fit(small))
-    assert recognizer.nbytes < 2.5 * 8 * 400 * (recognizer.rank + 39)
+    assert recognizer.nbytes - recognizer.fisherfaces.nbytes < 2.5 * 8 * 400 * (
+        recognizer.rank + 39
+    )
     unknowns = recognizer.unknowns(m=25)
     assert len(unknowns.strangers) == 10
     is_stranger = np.isin(small.labels, unknowns.strangers)
@@ -149,7 +155,9 @@ def test_strangers_are_left_out_of_fisherfaces(small, prepared):
     unknowns = prepared.unknowns(method="fisherfaces", distance="euclidean")
     is_stranger = np.isin(small.labels, unknowns.strangers)
     training = ~small.is_test & ~is_stranger
-    weights = fisher_weights(small.images, training, small.labels[training])
+    weights = fit_fisherfaces(
+        small.images, np.flatnonzero(training), small.labels[training]
+    ).project(small.images, 39)
     distances = np.linalg.norm(weights[is_stranger, None] - weights[training], axis=2).min(axis=1)
     assert np.allclose(unknowns.unknown, np.sort(distances))
 
@@ -213,6 +221,73 @@ def test_m_stops_at_what_there_is(prepared):
     assert prepared.recognize(method="fisherfaces", m=50).m == 39
     assert prepared.recognize(m=0, distance="cosine").correct == 3
     assert len(prepared.curve(skip=5000).m) == 0
+
+
+def test_colour_matches_are_those_of_scikit_learn(small):
+    tints = np.random.default_rng(0).uniform(0.5, 1, (400, 1, 1, 3))
+    images = np.uint8(small.images[..., None] * tints)
+    colour = ec.Faces.of(images, small.labels, is_test=small.is_test, order="F", planar=True)
+    recognizer = Recognizer(colour)
+    distances, nearest = peer_matches(colour, colour.is_test, 30)
+    for result in (recognize(colour, m=30), recognizer.recognize(m=30)):
+        assert np.array_equal(result.nearest, nearest)
+        assert np.allclose(result.distances, distances)
+    in_grey = recognize(colour.grey(), method="fisherfaces")
+    assert np.array_equal(recognizer.recognize(method="fisherfaces").nearest, in_grey.nearest)
+    assert len(recognizer.unknowns().strangers) == 10
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_unknown_people_are_no_person_and_neither_right_nor_wrong(small, method):
+    is_unknown = np.arange(400) % 10 % 7 == 1  # one training and one test face of each person
+    faces = replace(small, labels=np.where(is_unknown, "", small.labels.astype(str)))
+    recognizer = Recognizer(faces)
+    result = recognizer.recognize(method=method)
+    assert np.array_equal(result.test, np.flatnonzero(small.is_test & ~is_unknown))
+    assert np.array_equal(result.unlabelled, np.flatnonzero(small.is_test & is_unknown))
+    assert result.accuracy == np.mean(result.truth == result.predicted) > 0.8
+    assert np.mean(result.guesses == small.labels[result.unlabelled].astype(str)) > 0.8
+    assert "" not in [*result.predicted, *result.guesses, *result.confusion().names]
+    curve = recognizer.curve(method=method)
+    assert (curve.tested, curve.correct[-1]) == (80, result.correct)
+    unknowns = recognizer.unknowns(method=method)
+    assert (len(unknowns.strangers), len(unknowns.unknown), len(unknowns.known)) == (10, 80, 60)
+    assert len(recognizer.fisherfaces) == 39
+
+
+def test_a_test_set_without_labels_is_named_but_not_scored(small):
+    faces = replace(small, labels=np.where(small.is_test, "", small.labels.astype(str)))
+    result = recognize(faces, m=30)
+    assert np.array_equal(result.guesses, recognize(small, m=30).predicted.astype(str))
+    assert result.correct == len(result.mistakes) == 0 and np.isnan(result.accuracy)
+    assert result.confusion().names == []
+    with pytest.raises(ec.DataError, match="None of the test faces has a label"):
+        Recognizer(faces)
+    with pytest.raises(ec.DataError, match="two people"):
+        recognize(replace(small, labels=np.where(np.arange(400) < 10, "Ada", "")))
+
+
+def test_many_faces_are_never_held_as_floats(monkeypatch):
+    monkeypatch.setattr("eigencore.recognition.recognizer.MAX_WEIGHTS", 20_000 * 8)
+    monkeypatch.setattr("eigencore.recognition.recognizer.MAX_WEIGHTS_ONCE", 20_000 * 8)
+    for module in ("_rows", "pca"):
+        monkeypatch.setattr(f"eigencore.{module}.BLOCK_VALUES", 2**16)
+    images = np.random.default_rng(0).integers(0, 256, (20_000, 16, 16), np.uint8)
+    faces = ec.Faces.of(images, np.arange(20_000) % 500).with_holdout(0.3)
+    tracemalloc.start()
+    Recognizer(faces)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < images.size * 8 / 2
+    with pytest.raises(ec.DataError, match="m=8 or fewer"):
+        recognize(faces)
+
+
+def test_a_result_prints_as_one_line(prepared):
+    result = prepared.recognize(m=20)
+    score = f"{result.correct} of 120 ({result.correct / 120:.1%})"
+    assert repr(result) == f"<Recognition: correct {score}, components 20, distance euclidean>"
+    assert f"<td>{score}</td>" in result._repr_html_()
 
 
 def test_bad_input_names_the_way_out(small):

@@ -11,13 +11,15 @@ from eigencore.images import Array, Floats
 Distance = Literal["euclidean", "cosine"]
 
 BLOCK_PAIRS = 2**18  # compared at a time: few enough to stay in the processor's cache
-BLOCK_FACES = 64  # but with fewer test faces than this at a time, matrix products crawl
+BLOCK_FACES = 64  # matrix products are slow with fewer test faces than this at a time
 TIE = 1e-12  # squared distances that differ by less than this share differ by rounding alone
 TINY = 1e-150  # stands in for a length of zero in a divisor
 
 
 def gaps_of(dots: Floats, training_squares: Floats, distance: Distance) -> Floats:
-    """What the nearest y minimises, from x·y and |y|²: a squared distance, less |x|².
+    """The gap between x and y, from x·y and |y|²: their squared distance, less |x|².
+
+    |x|² is the same for every y, so the nearest y has the smallest gap.
 
     For cosine it is the distance from x to the ray through y. That ranks like the angle, since
     centred training faces cannot all point away from x, and it too only grows with m.
@@ -43,6 +45,7 @@ def first_nearest(gaps: Floats, test_squares: Floats) -> Array:
 
 
 def distances(test: Floats, matches: Floats, distance: Distance) -> Floats:
+    """How far each test face lies from its own match."""
     if distance == "euclidean":
         return np.sqrt(squared_lengths(test - matches))
     lengths = np.sqrt(squared_lengths(test) * squared_lengths(matches))
@@ -59,11 +62,12 @@ def running_squares(rows: Floats) -> Floats:
 
 
 def blocks_of(n_test: int, n_training: int) -> Iterator[slice]:
+    """Slices of the test faces, to compare with all the training faces one slice at a time."""
     step = max(BLOCK_FACES, BLOCK_PAIRS // n_training)
     return (slice(start, start + step) for start in range(0, n_test, step))
 
 
-class _Stop(NamedTuple):
+class _Checkpoint(NamedTuple):
     """Every pair of a test face and a training face, on the first m components."""
 
     m: int
@@ -88,11 +92,12 @@ class Sweep:
     def __post_init__(self) -> None:
         self.test_squares = running_squares(self.test)
         self.faces = np.arange(len(self.test))
-        self.affordable = self.is_right.size // 8  # weights worth following to save a stride
+        # Following this many weights one by one costs about as much as one more matrix product.
+        self.affordable = self.is_right.size // 8
 
     def count_correct(self) -> Array:
         correct = np.zeros(self.test.shape[1], int)
-        start, stride = _Stop(0, *np.zeros((2, *self.is_right.shape))), 1
+        start, stride = _Checkpoint(0, *np.zeros((2, *self.is_right.shape))), 1
         while start.m < len(correct):
             end = self._advance(start, min(start.m + stride, len(correct)))
             stride, work = end.m - start.m, 0
@@ -111,18 +116,19 @@ class Sweep:
             start = end
         return correct
 
-    def _advance(self, start: _Stop, m: int) -> _Stop:
+    def _advance(self, start: _Checkpoint, m: int) -> _Checkpoint:
         dots = self.test[:, start.m : m] @ self.training[:, start.m : m].T
         dots += start.dots
-        return _Stop(m, dots, gaps_of(dots, self.training_squares[m], self.distance))
+        return _Checkpoint(m, dots, gaps_of(dots, self.training_squares[m], self.distance))
 
-    def _rivals(self, start: _Stop, end: _Stop) -> Array:
+    def _rivals(self, start: _Checkpoint, end: _Checkpoint) -> Array:
         """(test, training): False where a training face cannot be the nearest within a stride."""
         leaders = end.gaps.argmin(axis=1)
         rounding = 4 * TIE * (self.test_squares[:, end.m] + self.training_squares[end.m, leaders])
         growth = self.test_squares[:, end.m] - self.test_squares[:, start.m]
 
-        # Distances only grow: whoever starts further off than the leader ends is out.
+        # The leader is the nearest face at the stride's end. Distances only grow with m, so a
+        # face that starts further off than the leader ends is never the nearest.
         reach = end.gaps[self.faces, leaders] + growth + rounding
         is_rival = start.gaps <= reach[:, None]
         if np.count_nonzero(is_rival) <= is_rival.size // 128:
@@ -140,21 +146,26 @@ class Sweep:
         return is_rival
 
     def _contests(self, is_rival: Array) -> tuple[int, Array, Array]:
-        """How many faces have only right rivals, and the pairs of those that have both kinds."""
+        """How many test faces are sure to be right, and the (face, rival) pairs still in doubt.
+
+        A face is in doubt when some of its rivals show the right person and some do not.
+        """
         has_right = (is_rival & self.is_right).any(axis=1)
-        has_wrong = (is_rival > self.is_right).any(axis=1)
+        has_wrong = (is_rival & ~self.is_right).any(axis=1)
         contested = np.flatnonzero(has_right & has_wrong)
         rows, rivals = np.divmod(np.flatnonzero(is_rival[contested]), len(self.training))
         return int(np.count_nonzero(~has_wrong)), contested[rows], rivals
 
-    def _follow(self, faces: Array, rivals: Array, start: _Stop, end: _Stop) -> Floats:
+    def _follow(self, faces: Array, rivals: Array, start: _Checkpoint, end: _Checkpoint) -> Floats:
         """(pairs, stride): these pairs' gaps at each m."""
         products = self.test[faces, start.m : end.m] * self.training[rivals, start.m : end.m]
         products[:, 0] += start.dots[faces, rivals]
         squares = self.training_squares.T[rivals, start.m + 1 : end.m + 1]
         return gaps_of(products.cumsum(axis=1), squares, self.distance)
 
-    def _count_won(self, faces: Array, rivals: Array, start: _Stop, end: _Stop) -> Array:
+    def _count_won(
+        self, faces: Array, rivals: Array, start: _Checkpoint, end: _Checkpoint
+    ) -> Array:
         """How many of these faces are right at each m of a stride, given all their rivals."""
         gaps = self._follow(faces, rivals, start, end)
         contested, firsts, contest = np.unique(faces, return_index=True, return_inverse=True)

@@ -17,17 +17,35 @@ class Confusion:
     counts: Array  # [i, j]: the test faces of names[i] that were taken for names[j]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Recognition:
     """Each test face's match. Indices are into the whole dataset."""
 
-    test: Array
+    test: Array  # the test faces that have a label
     nearest: Array
     distances: Floats
     truth: Array
     predicted: Array
     m: int  # the components used: fewer than asked for, where there are no more
     distance: Distance
+    unlabelled: Array  # the test faces of unknown people, which count as neither right nor wrong
+    guesses: Array  # the name of each one's match
+
+    def __repr__(self) -> str:
+        return f"<Recognition: {', '.join(f'{k.lower()} {v}' for k, v in self._summary.items())}>"
+
+    def _repr_html_(self) -> str:
+        rows = (f"<tr><th>{key}</th><td>{value}</td></tr>" for key, value in self._summary.items())
+        return f"<table>{''.join(rows)}</table>"
+
+    @property
+    def _summary(self) -> dict[str, str]:
+        summary = {}
+        if len(self.test):
+            summary["Correct"] = f"{self.correct} of {len(self.test)} ({self.accuracy:.1%})"
+        if len(self.unlabelled):
+            summary["Named without a label to check"] = str(len(self.unlabelled))
+        return summary | {"Components": str(self.m), "Distance": self.distance}
 
     @property
     def correct(self) -> int:
@@ -36,8 +54,8 @@ class Recognition:
 
     @property
     def accuracy(self) -> float:
-        """The share of test faces that got the right name."""
-        return self.correct / len(self.test)
+        """The share of test faces that got the right name; NaN if none has a label."""
+        return self.correct / len(self.test) if len(self.test) else float("nan")
 
     @property
     def mistakes(self) -> Array:

@@ -1,0 +1,11 @@
+"""Work through a large array some rows at a time, so that no float copy of all of it is made."""
+
+from collections.abc import Iterator
+
+from eigencore.images import BLOCK_VALUES
+
+
+def row_blocks(rows: int, width: int) -> Iterator[slice]:
+    """Slices that cover this many rows, each small enough to hold as floats."""
+    step = max(1, BLOCK_VALUES // max(1, width))
+    return (slice(start, start + step) for start in range(0, rows, step))
