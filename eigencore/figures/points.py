@@ -1,12 +1,11 @@
 """Faces as points on two or three components."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
 
-from eigencore.figures.style import BLUE, GREY, PEOPLE, Spec, chart
+from eigencore.figures.style import BLUE, GREY, PEOPLE, Spec, as_text, chart
 from eigencore.images import Array, Floats
 
 MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
@@ -22,26 +21,26 @@ def scatter(
 ) -> go.Figure:
     """(n, 2 or 3) points, with the faces of some people in colour, and one ringed.
 
-    `names` says whom each face shows, and a point's `customdata` is its face. `thumbnails` maps
-    faces to image URIs, in two dimensions.
+    `names` says whom each face shows, and is empty where that is unknown. A point's `customdata`
+    is its face. `thumbnails` maps faces to image URIs, in two dimensions.
     """
-    solid = points.shape[1] == 3
-    kind = "scatter3d" if solid else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
-    scale = 0.5 if solid or len(points) > 5000 else 0.8 if len(points) > 1000 else 1
+    is_3d = points.shape[1] == 3
+    kind = "scatter3d" if is_3d else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
+    scale = 0.5 if is_3d or len(points) > 5000 else 0.8 if len(points) > 1000 else 1
 
     def dots(name: str, faces: Array, size: float, marker: Spec) -> Spec:
         return dict(zip("xyz", points[faces].T.astype(np.float32), strict=False)) | {
             "type": kind,
             "mode": "markers",
-            "name": escape(name),
+            "name": as_text(name),
             "customdata": faces,
             "marker": {"size": size * scale} | marker,
-            "text": [escape(name) for name in names[faces]],
+            "text": [as_text(name) for name in names[faces]],
             "hovertemplate": "face %{customdata}  %{text}<extra></extra>",
         }
 
-    groups = {name: np.flatnonzero(names == name) for name in highlighted}
-    others = np.flatnonzero(~np.isin(names, highlighted))
+    groups = {name: np.flatnonzero(names == name) for name in highlighted if name}
+    others = np.flatnonzero(~np.isin(names, list(groups)))
     rest = ("Others", GREY) if groups else ("Faces", BLUE)
     traces = (
         [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0 if thumbnails else 0.45})]
@@ -55,7 +54,7 @@ def scatter(
 
     figure = chart(traces, *titles[:2], height=540, showlegend=len(groups) <= len(PEOPLE))
     figure.layout.uirevision = "".join(titles)
-    if solid:
+    if is_3d:
         axes = zip(("xaxis", "yaxis", "zaxis"), titles, strict=True)
         scene = {axis: {"title": {"text": title}, "nticks": 4} for axis, title in axes}
         camera = {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}, "center": {"z": -0.15}}

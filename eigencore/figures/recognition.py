@@ -1,13 +1,12 @@
 """Charts of who is recognised, and of what counts as a face."""
 
 from collections.abc import Mapping
-from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from eigencore.figures.style import BLUE, ORANGE, Spec, chart, line, mark
+from eigencore.figures.style import BLUE, ORANGE, Spec, as_text, chart, line, mark
 from eigencore.images import Floats
 from eigencore.recognition import Confusion, Curve, Unknowns
 
@@ -32,7 +31,7 @@ def accuracy(curves: Mapping[str, Curve], m: int) -> go.Figure:
 
 def confusion(matrix: Confusion) -> go.Figure:
     """Who was taken for whom: right answers in blue, mistakes in orange."""
-    names = [escape(name) for name in matrix.names]
+    names = [as_text(name) for name in matrix.names]
     is_right = np.eye(len(names), dtype=bool)
     traces = [
         {

@@ -1,6 +1,7 @@
 """The look that all charts share. Its colours read on light and dark pages alike."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
@@ -11,6 +12,16 @@ BLUE, ORANGE, GREEN, GREY = "#4c78dd", "#e8833a", "#2fa584", "#8b93a1"
 PEOPLE = [BLUE, ORANGE, GREEN, "#d65db1", "#c9a514", "#8e6bd8", "#e05252", "#33b5d1", "#9c755f"]
 
 Spec = dict[str, Any]
+
+
+def as_text(label: str) -> str:
+    """A user's label, written so that Plotly shows it as typed and never takes it for markup.
+
+    >>> as_text('<b>"Al" & $x$')
+    '&lt;b&gt;"Al" &amp; &#36;x&#36;'
+    """
+    # Plotly does not know &quot;. It reads $...$ as LaTeX, and %{...} as a template's field.
+    return escape(label, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
 def chart(
@@ -40,12 +51,12 @@ def line(name: str, x: Array, y: Array, colour: str, hover: str, **more: Any) ->
     """A curve, with markers while there are few enough points to tell apart."""
     return {
         "type": "scatter",
-        "name": name,
+        "name": as_text(name),
         "x": x,
         "y": y,
         "mode": "lines+markers" if len(x) <= 40 else "lines",
         "line": {"color": colour, "width": 2.5},
-        "hovertemplate": f"{hover}<extra>{name}</extra>",
+        "hovertemplate": f"{hover}<extra>{as_text(name)}</extra>",
     } | more
 
 

@@ -21,7 +21,7 @@ def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = 
         )
         for name, part, colour in parts
     ]
-    title, end = _opening(model, "Component", model.rank if log else m)
+    title, end = _x_axis(model, "Component", model.rank if log else m)
     marks = [mark("x", m, f"m = {m}", before=m > 0.6 * end)]
     if threshold:
         marks.append(mark("y", threshold, f"p = {threshold:g}"))
@@ -47,7 +47,7 @@ def cumulative(
         name = "Cumulative sum of singular values"
         traces.append(line(name, counts, sums / sums[-1], ORANGE, hover))
     needed = model.rank if singular_values else max(m, model.count_to_reach(0.95))
-    title, end = _opening(model, "Components, m", needed)
+    title, end = _x_axis(model, "Components, m", needed)
     marks = [mark("x", m, f"m = {m}: {kept[m]:.1%}", before=m > 0.6 * end)]
     if threshold:
         marks.append(mark("y", threshold, f"p = {threshold:g}", before=True))
@@ -81,7 +81,7 @@ def weights(values: Floats, m: int) -> go.Figure:
     return chart(traces, "Component", "Weight", barmode="overlay", showlegend=True)
 
 
-def _opening(model: Model, title: str, needed: int) -> tuple[str, int]:
+def _x_axis(model: Model, title: str, needed: int) -> tuple[str, int]:
     """The title and end of an x axis without the long tail, which would squeeze the rest."""
     end = next((end for end in (50, 100, 200, 500, 1000) if end >= 1.3 * needed), model.rank)
     if end >= model.rank:

@@ -1,0 +1,139 @@
+"""The numbers that the charts plot, against scikit-learn's and plain NumPy's."""
+
+import html
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.decomposition import PCA
+from sklearn.metrics import confusion_matrix
+from sklearn.neighbors import KNeighborsClassifier
+
+import eigencore as ec
+from eigencore import compression, space
+from eigencore.figures import points, recognition, variance
+from eigencore.recognition import Recognizer
+
+AWKWARD = ['Al "Bud" O\'Neil', "<b>R&D</b>", "$x^2$ &lt; %{y}", '<a href="x">link</a>']
+
+
+@pytest.fixture(scope="module")
+def model(small):
+    return ec.fit(small)
+
+
+@pytest.fixture(scope="module")
+def peer(small):
+    return PCA(279, svd_solver="full").fit(small.vectors[~small.is_test].astype(float))
+
+
+@pytest.fixture(scope="module")
+def recognizer(small, model):
+    return Recognizer(small, model)
+
+
+def peer_predictions(small, peer, m):
+    weights, test = peer.transform(small.vectors)[:, :m], small.is_test
+    return KNeighborsClassifier(1).fit(weights[~test], small.labels[~test]).predict(weights[test])
+
+
+def as_plotly_shows(text):
+    """Plotly takes tags, $...$ and %{...} for markup, and knows few signs by name."""
+    assert not re.search(r"[<>$]|%\{", text)
+    return re.sub(r"&(#\d+|amp|lt|gt);", lambda entity: html.unescape(entity[0]), text)
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_scree(model, peer, log):
+    figure = variance.scree(model, 12, log=log, threshold=0.01)
+    kept, left_out = figure.data
+    assert_array_equal(kept.x, np.arange(1, 13))
+    assert_array_equal(left_out.x, np.arange(13, 280))
+    assert_allclose([*kept.y, *left_out.y], peer.explained_variance_ratio_)
+    assert_allclose([*kept.customdata, *left_out.customdata], peer.explained_variance_)
+    assert (figure.layout.shapes[0].x0, figure.layout.shapes[1].y0) == (12, 0.01)
+    assert (figure.layout.yaxis.type == "log") == log
+
+
+def test_cumulative(model, peer):
+    figure = variance.cumulative(model, 12, singular_values=True)
+    whole, kept, singular = figure.data
+    shares = np.append(0, peer.explained_variance_ratio_.cumsum())
+    assert_array_equal(whole.x, np.arange(280))
+    assert_allclose(whole.y, shares)
+    assert_allclose([kept.x, kept.y], [np.arange(13), shares[:13]])
+    assert_allclose(singular.y[1:], peer.singular_values_.cumsum() / peer.singular_values_.sum())
+    assert figure.layout.shapes[0].label.text == f"m = 12: {shares[12]:.1%}"
+
+
+def test_errors(small, model, peer):
+    (curve,) = variance.errors({"Training": compression.training_errors(model)}, 12).data
+    centred = small.vectors[~small.is_test] - peer.mean_
+    for m in (0, 12, 200):
+        left = centred - centred @ peer.components_[:m].T @ peer.components_[:m]
+        assert (curve.x[m], curve.y[m]) == pytest.approx((m, np.sqrt(np.mean(left**2))))
+
+
+@pytest.mark.parametrize("m", [12, 150])
+def test_weights(small, model, peer, m):
+    used, left_out = variance.weights(model.project(small.images[8]), m).data
+    shown = np.concatenate([used.y, left_out.y])
+    assert_array_equal([*used.x, *left_out.x], np.arange(1, len(shown) + 1))
+    assert len(used.x) == m < len(shown)
+    assert_allclose(shown, peer.transform(small.vectors[8:9])[0, : len(shown)], atol=1e-6)
+
+
+def test_accuracy(small, peer, recognizer):
+    (curve,) = recognition.accuracy({"Eigenfaces": recognizer.curve()}, 12).data
+    for m in (1, 12, 279):
+        expected = np.mean(peer_predictions(small, peer, m) == small.labels[small.is_test])
+        assert (curve.x[m - 1], curve.y[m - 1]) == pytest.approx((m, expected))
+
+
+def test_confusion_has_the_truth_in_rows(small, peer, recognizer):
+    right, wrong = recognition.confusion(recognizer.recognize(m=3).confusion()).data
+    truth, predicted = small.labels[small.is_test], peer_predictions(small, peer, 3)
+    expected = confusion_matrix(truth.astype(str), predicted.astype(str), labels=right.y)
+    assert right.x == right.y
+    assert_array_equal(np.nan_to_num(right.z), np.diag(expected.diagonal()))
+    assert_array_equal(np.nan_to_num(wrong.z), expected - np.diag(expected.diagonal()))
+
+
+def test_error_rates(recognizer):
+    unknowns = recognizer.unknowns(m=20)
+    accepted, rejected = recognition.error_rates(unknowns, 500).data
+    assert_allclose(accepted.y, np.mean(unknowns.unknown <= accepted.x[:, None], axis=1))
+    assert_allclose(rejected.y, np.mean(unknowns.known > rejected.x[:, None], axis=1))
+    assert (accepted.name, accepted.y[-1], rejected.y[-1]) == ("Strangers accepted", 1, 0)
+
+
+def test_distances():
+    figure = recognition.distances(np.array([1.0, 2, 3]), 4, 9)
+    assert (list(figure.data[0].x), figure.data[1].x) == ([1, 2, 3], (9,))
+    assert figure.layout.shapes[0].x0 == 4 and figure.layout.xaxis.range[1] > 9
+
+
+@pytest.mark.parametrize("components", [[0, 1], [4, 0, 9]])
+def test_every_point_is_its_own_face(small, model, peer, components):
+    names = np.where(np.arange(400) < 390, small.labels.astype(str), "")
+    places = space.coordinates(model, small.images, components)
+    figure = points.scatter(places, "abc"[: len(components)], names, [names[25], ""], 7)
+    others, person, ring = figure.data
+    assert sorted([*others.customdata, *person.customdata]) == list(range(400))
+    assert (list(person.customdata), list(ring.customdata)) == (list(range(20, 30)), [7])
+    expected = peer.transform(small.vectors)[:, components]
+    for trace in figure.data:
+        plotted = np.column_stack([trace[axis] for axis in "xyz"[: len(components)]])
+        assert_allclose(plotted, expected[trace.customdata], atol=1e-3)
+        assert_array_equal(trace.text, names[trace.customdata])
+
+
+def test_labels_show_as_typed(small):
+    faces = replace(small[:40], labels=np.repeat(AWKWARD, 10))
+    heatmap = recognition.confusion(ec.recognize(faces).confusion()).data[0]
+    assert list(map(as_plotly_shows, heatmap.x)) == AWKWARD
+    people = points.scatter(np.eye(40, 2), "xy", faces.labels, AWKWARD, 0).data[:4]
+    assert [as_plotly_shows(trace.name) for trace in people] == AWKWARD
+    assert [as_plotly_shows(trace.text[0]) for trace in people] == AWKWARD
