@@ -11,7 +11,15 @@ from eigencore.pca import Model
 
 
 def build_up(model: Model, weights: Floats, counts: Sequence[int]) -> Floats:
-    """One face rebuilt at each of these ascending values of m, in one pass over the eigenfaces."""
+    """One face rebuilt at each of these ascending values of m, in one pass over the eigenfaces.
+
+    `weights` is (m,) for the largest m or longer, and the result has one image for each count.
+
+    >>> from eigencore import fit
+    >>> build_up(fit([[0, 0], [2, 0], [4, 0]]), np.array([3.0]), [0, 1])
+    array([[2., 0.],
+           [5., 0.]])
+    """
     stages = np.empty((len(counts), model.mean.size))
     face, basis = model.mean.ravel(), model.basis
     for stage, (start, stop) in zip(stages, pairwise([0, *counts]), strict=True):
@@ -40,7 +48,11 @@ def peak(faces: Faces) -> float:
 
 
 def psnr(rmse: float, peak: float) -> float:
-    """The peak signal-to-noise ratio in dB; infinite for an exact copy."""
+    """The peak signal-to-noise ratio in dB; infinite for an exact copy.
+
+    >>> psnr(25.5, 255)
+    20.0
+    """
     return float(20 * np.log10(peak / rmse)) if rmse else float("inf")
 
 
@@ -57,6 +69,7 @@ def break_even(model: Model) -> int:
 
 
 def _errors(energies: Floats, outside: float, values: int) -> Floats:
+    """The RMSE over this many values at each m, from each component's sum of squared weights."""
     # Summing from the small end keeps the tail accurate.
     left = np.append(energies[::-1].cumsum()[::-1], 0) + outside
     return np.sqrt(left / values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from time import perf_counter
 from typing import TypeVar
 
@@ -34,8 +35,9 @@ class Run:
 
     def difference(self, other: "Run") -> float:
         """The largest difference between the two runs' eigenfaces, signs aside."""
-        signs = np.sign(np.sum(self.eigenfaces * other.eigenfaces, axis=(1, 2), keepdims=True))
-        return float(np.abs(self.eigenfaces - signs * other.eigenfaces).max())
+        ours, theirs = (run.eigenfaces.reshape(len(run.squares), -1) for run in (self, other))
+        signs = np.sign(np.vecdot(ours, theirs))
+        return float(np.abs(ours - signs[:, None] * theirs).max())
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Comparison:
 
     runs: list[Run]  # covariance, Gram, SVD
     rows: Array  # which faces were used
-    centred: Floats  # (n, h, w): those faces, at the size used
+    centred: Floats  # (n, h, w), or (n, h, w, 3): those faces, at the size used
     basis: Floats  # from the covariance route
     svd: tuple[Floats, Floats, Floats]
 
@@ -58,12 +60,18 @@ class Comparison:
 
 
 def compare_routes(faces: Faces) -> Comparison:
-    """Time covariance, Gram and SVD on the training faces, thinned or shrunk where needed."""
+    """Time covariance, Gram and SVD on the training faces, thinned or shrunk where needed.
+
+    >>> import eigencore as ec
+    >>> [run.matrix for run in compare_routes(ec.sample().resized((14, 11))).runs]
+    [(154, 154), (280, 280), (280, 154)]
+    """
     rows = np.flatnonzero(~faces.is_test)
-    rows = rows[:: -(-len(rows) // MOST_FACES)]
+    rows = rows[:: ceil(len(rows) / MOST_FACES)]
     n, d = len(rows), faces.images[0].size
     fits = d <= MOST_PIXELS and n * d * min(n, d) <= MOST_SVD_WORK
-    shape = faces.shape if fits else shape_within(faces.shape, REDUCED_PIXELS)
+    channels = 3 if faces.is_colour else 1
+    shape = faces.shape if fits else shape_within(faces.shape, REDUCED_PIXELS // channels)
     images = shrink(faces.images[rows], shape)
     x, d = images.reshape(n, -1), images[0].size
 
@@ -72,8 +80,9 @@ def compare_routes(faces: Faces) -> Comparison:
     svd, svd_time = _timed(thin_svd, x)
     shown = min(SHOWN, len(squares), len(gram[0]))
 
-    def run(name: str, matrix: tuple[int, int], seconds: float, s2: Floats, vt: Floats) -> Run:
-        return Run(name, matrix, seconds, s2[:shown], vt[:shown].reshape(-1, *shape).copy())
+    def run(name: str, matrix: tuple[int, int], seconds: float, squares: Floats, vt: Floats) -> Run:
+        eigenfaces = vt[:shown].reshape(-1, *images.shape[1:]).copy()
+        return Run(name, matrix, seconds, squares[:shown], eigenfaces)
 
     runs = [
         run("Covariance", (d, d), covariance_time, squares, basis),

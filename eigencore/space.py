@@ -14,6 +14,10 @@ def coordinates(
     """(n, k): the images on these components, given as indices into `eigenfaces`.
 
     Uncentred coordinates, which some course material prints, skip taking the mean off.
+
+    >>> from eigencore import fit
+    >>> coordinates(fit([[0, 0], [2, 0], [4, 0]]), np.array([[5, 1]]), [0])
+    array([[3.]])
     """
     shift = 0 if centred else uncentred_shift(model, components)
     return model.only(components).project(images) + shift
@@ -25,7 +29,11 @@ def uncentred_shift(model: Model, components: Sequence[int]) -> Floats:
 
 
 def nearest(points: Floats, target: Floats, count: int) -> tuple[Array, Floats]:
-    """The indices of the points closest to the target, closest first, and their distances."""
+    """The indices of the points closest to the target, closest first, and their distances.
+
+    >>> nearest(np.array([[0, 0], [3, 4], [9, 9]]), np.array([3, 5]), 1)
+    (array([1]), array([1.]))
+    """
     distances = np.linalg.norm(points - target, axis=1)
     order = np.argsort(distances, kind="stable")[:count]
     return order, distances[order]

@@ -69,3 +69,25 @@ def test_routes_agree_at_a_size_they_all_manage():
     projected, truncated = comparison.both_formulas(20)
     assert_allclose(projected, truncated, atol=1e-8)
     assert np.linalg.matrix_rank(truncated.reshape(280, -1)) == 20
+
+
+def test_colour_faces_go_through_routes_space_and_compression(small):
+    tints = np.random.default_rng(0).uniform(0.5, 1, (60, 1, 1, 3))
+    colour = ec.Faces.of(np.uint8(small.images[:60, ..., None] * tints))
+    model, x = ec.fit(colour), colour.vectors.astype(float)
+    peer = PCA(5, svd_solver="full").fit(x)
+    rebuilt = peer.inverse_transform(peer.transform(x))
+    assert_allclose(space.coordinates(model, colour.images, [0, 4]), peer.transform(x)[:, [0, 4]])
+    weights = model.project(colour)
+    stages = compression.build_up(model, weights[3], [0, 5])
+    assert_allclose(stages[1], rebuilt[3].reshape(28, 23, 3))
+    rmse = np.mean((rebuilt - x) ** 2) ** 0.5
+    assert compression.face_errors(model, colour.images, weights)[5] == pytest.approx(rmse)
+    assert compression.training_errors(model)[5] == pytest.approx(rmse)
+
+    tiny = colour.resized((10, 8))
+    covariance, _, svd = compare_routes(tiny).runs
+    assert covariance.eigenfaces.shape == (5, 10, 8, 3) and covariance.difference(svd) < 1e-10
+    assert_allclose(svd.squares, PCA(5, svd_solver="full").fit(tiny.vectors).singular_values_ ** 2)
+    reduced = compare_routes(colour.resized((56, 46))).centred
+    assert reduced.shape[-1] == 3 and reduced[0].size <= 1024
