@@ -335,6 +335,7 @@ def test_large_faces_need_no_square_matrix():
         (np.ones((7, 3)), "shape"),
         (np.ones((2, 3, 4, 5)), "shape"),
         (np.empty(0), "empty"),
+        (np.broadcast_to(1.0, (10304, 10304)), "810 MB"),
         ({}, "no arrays"),
     ],
 )
@@ -360,3 +361,20 @@ def test_a_plainly_reshaped_projection_is_correct(work):
     for shape in (work.faces.shape, work.faces.shape[::-1]):
         verdict = work.check(work.projection.reshape(shape))
         assert (verdict.status, verdict.face, verdict.m) == ("correct", FACE, M)
+
+
+@pytest.mark.parametrize("planar", [False, True])
+@pytest.mark.parametrize("order", "CF")
+def test_colour_is_checked_in_the_source_s_order(order, planar):
+    layout = Layout((8, 6), order, channels="planar" if planar else "interleaved")
+    tints = np.random.default_rng(0).uniform(0.5, 1, (90, 1, 1, 3))
+    images = np.uint8(ec.sample().resized((8, 6)).images[:90, ..., None] * tints)
+    faces, X = ec.Faces.of(images, order=order, planar=planar), layout.to_vectors(images)
+    for slip, centre in CENTRINGS[:2]:
+        data = centre(X)
+        answers = solve(data, data.T @ data / 89)
+        answers["eigenface images"] = layout.to_images(answers["eigenvectors"].T)
+        answers["projected image"] = layout.to_images(answers["projection"])
+        verdicts = check(answers, faces)
+        assert [verdict.slips for verdict in verdicts] == [(slip,) if slip else ()] * 6
+        assert np.allclose(verdicts[3].theirs, [answers["projected image"]])

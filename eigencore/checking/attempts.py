@@ -7,6 +7,7 @@ import numpy as np
 
 from eigencore._blocks import DataMatrix
 from eigencore._lazy import lazy_property
+from eigencore._rows import row_blocks
 from eigencore.checking import slips
 from eigencore.checking.scatter import Axes, PixelAxes, Scatter
 from eigencore.checking.slips import Slips
@@ -34,6 +35,11 @@ class Attempt:
         """These faces, as this attempt believes them to be centred."""
         vectors = self.pixels[faces] - self.offset
         return vectors - vectors.mean(axis=1, keepdims=True) if self.levels_faces else vectors
+
+    def weights(self, faces: Array, vectors: Floats) -> Floats:
+        """(faces, k): these faces, centred, times each of k vectors."""
+        blocks = row_blocks(len(faces), len(self.mean))
+        return np.vstack([self.centred(faces[part]) @ vectors.T for part in blocks])
 
     def scales(self) -> Iterator[tuple[Slips, float]]:
         """What the scatter matrix may have been multiplied by, each with all its slips."""

@@ -7,8 +7,9 @@ import numpy as np
 
 from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt
+from eigencore.checking.limits import MAX_SIDE
 from eigencore.checking.precision import Answer, Precision
-from eigencore.checking.question import MAX_SIDE, Question
+from eigencore.checking.question import Question
 from eigencore.checking.slips import Slips
 from eigencore.checking.verdict import Finding, relative_error
 from eigencore.errors import DataError

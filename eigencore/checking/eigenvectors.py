@@ -20,8 +20,8 @@ STRAY = 0.05  # a solver turns a vector by this times noise x largest eigenvalue
 
 
 def fits(values: Floats, question: Question) -> bool:
-    if values.shape[-2:] == question.faces.shape:
-        return values.ndim <= 3
+    if question.is_images(values):
+        return True
     sides = {question.d, question.n, len(question.faces)}
     return values.ndim <= 2 and not sides.isdisjoint(values.shape)
 
@@ -134,7 +134,7 @@ class _Reading:
 
 def _readings(values: Floats, question: Question) -> Iterator[_Reading]:
     d = question.d
-    if values.shape[-2:] == question.faces.shape:
+    if question.is_images(values):
         yield _Reading((), values.reshape(-1, d))
         return
     columns = values[:, None] if values.ndim == 1 else values
@@ -182,7 +182,7 @@ def _examine_face_mixes(answer: Answer, question: Question) -> Finding:
             return None
         squares = attempt.scatter.padded(count)
         squares = squares[squares > 1000 * precision.noise * squares[0]]  # the rest are arbitrary
-        mixes = attempt.scatter.top(len(squares)) @ attempt.centred(attempt.rows).T
+        mixes = attempt.weights(attempt.rows, attempt.scatter.top(len(squares))).T
         mixes /= np.sqrt(squares)[:, None]
         for rows in (theirs[: len(mixes)], theirs[::-1][: len(mixes)]):
             if precision.matches(rows, aligned(mixes, rows), squares[0] / squares[:, None] * 100):

@@ -42,7 +42,7 @@ def plausible_kinds(name: str, values: Floats, question: Question) -> list[Kind]
 
 
 def _by_look(values: Floats, question: Question) -> list[Kind]:
-    is_image = values.shape[-2:] == question.faces.shape
+    is_image = question.is_images(values)
     vectors = values.reshape(-1, question.d) if is_image else np.atleast_2d(values)
     if vectors.ndim != 2:
         return []

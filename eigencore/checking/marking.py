@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from eigencore.checking import slips
 from eigencore.checking.kinds import EXAMINERS, plausible_kinds
+from eigencore.checking.limits import check_size
 from eigencore.checking.precision import Answer
 from eigencore.checking.question import Question
 from eigencore.checking.verdict import Finding, Kind, Verdict
@@ -41,7 +42,7 @@ def check(
     if face is not None and not 0 <= face < len(faces):
         raise ValueError(f"face must lie from 0 to {len(faces) - 1}, not {face!r}.")
     model = model or fit(faces)
-    if (model.n_faces, model.mean.shape) != (int(np.sum(~faces.is_test)), faces.shape):
+    if (model.n_faces, model.mean.shape) != (int(np.sum(~faces.is_test)), faces.layout.image_shape):
         raise ValueError("The model must be the fit of these faces, as they were uploaded.")
     question = Question(faces, model, m, share if share is None else check_share(share), face)
 
@@ -70,6 +71,7 @@ def _answer(array: ArrayLike) -> Answer:
         raise DataError("The rows differ in length. Save each array on its own.") from error
     if stored.dtype.kind not in "uifc":
         raise DataError("This array does not hold numbers. Save the result itself, with np.save.")
+    check_size("This array", stored.size * 8)
     if not np.all(np.abs(stored) < np.float64(LARGEST)):
         raise DataError(
             "This array holds NaN, infinite or enormous values. Look for a division by zero, or "

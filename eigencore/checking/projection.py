@@ -26,7 +26,7 @@ class _Match(NamedTuple):
 
 def fits(values: Floats, question: Question) -> bool:
     if _is_images(values, question):
-        values = values.reshape(*values.shape[:-2], question.d)
+        values = values.reshape(-1, question.d).squeeze()
     is_one_or_all = values.shape[:-1] in [(), (question.n,), (len(question.faces),)]
     return is_one_or_all and 0 < values.shape[-1] <= question.d
 
@@ -38,7 +38,7 @@ def examine(answer: Answer, question: Question) -> Finding:
     # A plain reshape keeps the file's pixel order, even where that shows the face sideways.
     flat = values.reshape(-1, question.d)
     readings = [question.upright(flat)]
-    if values.shape[-2:] == question.faces.shape and not np.array_equal(flat, readings[0]):
+    if question.is_images(values) and not np.array_equal(flat, readings[0]):
         readings.insert(0, flat)
     findings = []
     for theirs in readings:
@@ -51,7 +51,7 @@ def examine(answer: Answer, question: Question) -> Finding:
 
 
 def _is_images(values: Floats, question: Question) -> bool:
-    return values.shape[-2:] in (question.faces.shape, question.faces.shape[::-1])
+    return question.is_images(values) or question.is_images(values, sideways=True)
 
 
 def _as_mean(answer: Answer, theirs: Floats, question: Question) -> Finding | None:
@@ -178,8 +178,7 @@ def _examine_weights(answer: Answer, theirs: Floats, question: Question) -> Find
         """The faces whose weights are nearest theirs, and those weights with their signs."""
         vectors = attempt.scatter.top(m)
         faces = _rows(question, count if count > 1 else len(question.faces))
-        blocks = np.array_split(faces, len(faces) // 256 + 1)
-        weights = np.vstack([attempt.centred(block) @ vectors.T for block in blocks])
+        weights = attempt.weights(faces, vectors)
         if count == 1:
             misses = np.linalg.norm(np.abs(weights) - np.abs(theirs), axis=1)
             tied = faces[misses <= misses.min() * (1 + 1e-6)]

@@ -9,13 +9,13 @@ import numpy as np
 from eigencore._lazy import lazy_property
 from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt, Centrings, overflows
+from eigencore.checking.limits import MAX_SIDE
 from eigencore.checking.precision import Answer, Precision
 from eigencore.checking.slips import Slips
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, as_bytes
 from eigencore.pca import Model, fit
 
-MAX_SIDE = 4096  # of any square matrix that is formed
 MAX_OVERFLOW_WORK = 5e10  # multiplications for one replay of a uint8 product
 
 Found = TypeVar("Found")
@@ -45,8 +45,14 @@ class Question:
         return self.faces.layout.to_images(vectors).reshape(vectors.shape)
 
     def images(self, vectors: Floats) -> Floats:
-        """(k, d) in upright order -> (k, h, w)."""
-        return vectors.reshape(-1, *self.faces.shape)
+        """(k, d) in upright order -> (k, h, w), or (k, h, w, 3) in colour."""
+        return vectors.reshape(-1, *self.faces.layout.image_shape)
+
+    def is_images(self, values: Floats, *, sideways: bool = False) -> bool:
+        """Whether an array is one image or a stack, upright or else with its sides swapped."""
+        height, width, *channels = self.faces.layout.image_shape
+        shape = (width, height, *channels) if sideways else (height, width, *channels)
+        return shape in (values.shape, values.shape[1:])
 
     def search(
         self, answer: Answer, explain: Callable[[Attempt, Precision], Found | None]
