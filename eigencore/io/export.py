@@ -8,14 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from eigencore.errors import DataError
 from eigencore.faces import Faces, Layout
 from eigencore.images import Array
-from eigencore.io.contents import Variable
+from eigencore.io.readers.exported import FORMAT_KEY, FORMAT_VERSION
 from eigencore.pca import Model
-
-FORMAT_KEY = "eigencore_dataset"
-FORMAT_VERSION = 1
 
 _CONVERTED = re.compile(
     r"\s*[-=+@]|[\t\r]|[\d\s.,:/%e+-]*\d[\s%]*$|(true|false)$"
@@ -39,31 +35,6 @@ def dataset_npz(faces: Faces) -> bytes:
             if column is not None
         },
     )
-
-
-def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
-    """The inverse of `dataset_npz`."""
-    if (version := arrays[FORMAT_KEY].item()) != FORMAT_VERSION:
-        raise DataError(
-            f"{file} is in dataset format {version}, and this eigencore reads format "
-            f"{FORMAT_VERSION}. Update eigencore."
-        )
-    order, images = arrays["order"].item(), arrays["images"]
-    if order not in ("C", "F") or images.dtype.kind not in "buif" or not images.size:
-        raise ValueError("its images or their order were changed")
-    faces = Faces.of(
-        images,
-        arrays.get("labels"),
-        is_test=arrays["is_test"],
-        names=arrays.get("names"),
-        order=order,
-        upside_down=bool(arrays["upside_down"]),
-    )
-    columns = {"labels": faces.labels, "names": faces.names, "is_test": faces.is_test}
-    return [
-        Variable(file, "", faces.vectors, faces.layout, verbatim=True),
-        *(Variable(file, key, v, verbatim=True) for key, v in columns.items() if v is not None),
-    ]
 
 
 def model_npz(model: Model, layout: Layout) -> bytes:

@@ -9,13 +9,14 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Faces, Order
 from eigencore.images import Array, Shape
-from eigencore.io import export, limits, naming, pixels
+from eigencore.io import limits, naming, pixels
 from eigencore.io._workers import Progress, Reporter
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotData, TooLarge, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File, Gathering, Source, as_file, source_name
 from eigencore.io.inference.interpretation import interpret
+from eigencore.io.readers import exported
 from eigencore.io.readers import image as image_files
 from eigencore.io.readers.album import read_album
 from eigencore.io.readers.matlab import read_hdf5, read_mat
@@ -170,9 +171,9 @@ def _variables(
 ) -> list[Variable]:
     stored = _parse(file, budget, reporter, left_out)
     arrays = stored.arrays() if isinstance(stored, Table) else stored
-    if export.FORMAT_KEY in arrays:
+    if exported.FORMAT_KEY in arrays:
         with decoding(file.name, "an exported dataset"):
-            return export.dataset_variables(file.name, arrays)
+            return exported.dataset_variables(file.name, arrays)
     return list(variables_of(file.name, arrays, left_out))
 
 

@@ -1,0 +1,33 @@
+"""The .npz files that `export` writes. A dataset is given back exactly as it was saved."""
+
+from eigencore.errors import DataError
+from eigencore.faces import Faces
+from eigencore.images import Array
+from eigencore.io.contents import Variable
+
+FORMAT_KEY = "eigencore_dataset"
+FORMAT_VERSION = 1
+
+
+def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
+    if (version := arrays[FORMAT_KEY].item()) not in range(1, FORMAT_VERSION + 1):
+        raise DataError(
+            f"{file} is in dataset format {version}, and this eigencore reads formats up to "
+            f"{FORMAT_VERSION}. Update eigencore."
+        )
+    order, images = arrays["order"].item(), arrays["images"]
+    if order not in ("C", "F") or images.dtype.kind not in "buif" or not images.size:
+        raise ValueError("its images or their order were changed")
+    faces = Faces.of(
+        images,
+        arrays.get("labels"),
+        is_test=arrays["is_test"],
+        names=arrays.get("names"),
+        order=order,
+        upside_down=bool(arrays["upside_down"]),
+    )
+    columns = {"labels": faces.labels, "names": faces.names, "is_test": faces.is_test}
+    return [
+        Variable(file, "", faces.vectors, faces.layout, verbatim=True),
+        *(Variable(file, key, v, verbatim=True) for key, v in columns.items() if v is not None),
+    ]
