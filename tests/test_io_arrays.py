@@ -477,3 +477,119 @@ def test_yes_and_no_labels_of_a_training_set_are_no_mask(small):
 def test_a_pair_named_in_one_word(small):
     files = npy(small.vectors[:300], "trainimgs.npy"), npy(small.vectors[300:], "testimgs.npy")
     assert_array_equal(load(files).is_test, np.arange(400) >= 300)
+
+
+def tinted(images):
+    return np.rint(images[..., None] * [1, 0.8, 0.6]).astype(np.uint8)
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2, 3), (0, 2, 1, 3), (0, 3, 1, 2), (0, 3, 2, 1)])
+@pytest.mark.parametrize("form", ["stack", "rows", "columns", "labelled rows"])
+def test_colour_is_kept_with_vectors_in_the_source_order(small, axes, form):
+    colour = tinted(small.images)
+    stack = colour.transpose(axes)
+    rows = stack.reshape(400, -1)
+    forms = {"stack": stack, "rows": rows, "columns": rows.T}
+    stored = forms.get(form, np.column_stack([rows, small.labels]))
+    reading = interpret(read(npy(stored), colour=True))
+    assert_array_equal(reading.faces.images, colour, strict=True)
+    assert_array_equal(reading.faces.vectors, rows)
+    assert "in colour" in reading.summary
+    assert reading.faces.grey().digest == load(npy(stored)).digest
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda x: mat(x=x.transpose(1, 2, 3, 0)),
+        lambda x: mat(x=cells(x)),
+        lambda x: mat(x=cells(x.reshape(40, 10, 28, 23, 3).transpose(0, 2, 3, 4, 1))),
+        lambda x: npz(x_train=x[:300], x_test=x[300:]),
+        lambda x: npy(np.concatenate([x, np.full_like(x[..., :1], 255)], axis=-1)),
+    ],
+)
+def test_colour_in_other_forms(small, build):
+    colour = tinted(small.images)
+    assert_array_equal(load(build(colour), colour=True).images, colour, strict=True)
+
+
+def test_transparent_colour_becomes_white(small):
+    stack = np.concatenate([tinted(small.images), np.full((400, 28, 23, 1), 255, "u1")], axis=-1)
+    stack[:, 0, :, 3] = 0
+    images = load(npy(stack), colour=True).images
+    assert (images[:, 0] == 255).all()
+    assert_array_equal(images[:, 1:], stack[:, 1:, :, :3])
+
+
+@pytest.mark.parametrize("stored", [lambda x: x, rgb, lambda x: rgb(x).reshape(400, -1)])
+def test_grey_data_stays_grey_when_colour_is_asked_for(small, stored):
+    assert_same(load(npy(stored(small.images)), colour=True), small, labels=False)
+
+
+def test_a_thousand_colour_portraits_are_not_reduced():
+    limits.FaceBudget().admit("faces", (1000, 116_412), 8)
+    assert limits.working_shape(1000, (218, 178, 3)) == (218, 178)
+    colour = tinted(resized((218, 178))[::40])
+    assert_array_equal(load(npy(colour.reshape(10, -1)), colour=True).images, colour)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("upside_down", [False, True])
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: resized((32, 32))[::5],
+        lambda: np.pad(resized((60, 40))[:165], ((0, 0), (0, 0), (20, 20)), constant_values=255),
+        lambda: resized((64, 48))[360:] * np.linspace(1, 0.15, 48),
+    ],
+    ids=["plain", "wide frames", "lit from the side"],
+)
+def test_faces_stand_upright_however_they_are_stored(build, order, upside_down):
+    images = build()
+    layout = Layout(images.shape[1:], order, upside_down)
+    vectors = layout.to_vectors(images)
+    for faces in (load(npy(vectors)), load(npy(vectors.T), shape=layout.shape)):
+        assert faces.layout == layout
+        assert_array_equal(faces.vectors, vectors)
+    assert not load(npy(vectors), upside_down=False).layout.upside_down
+
+
+def test_clear_faces_need_no_detector():
+    code = (
+        "import sys, eigencore as ec; from tests.test_io_support import npy\n"
+        "for stored in (ec.sample().images, ec.sample().vectors.T): ec.load(npy(stored))\n"
+        "print('cv2' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def video():
+    """One face that drifts and brightens, so that frames differ less than neighbouring pixels."""
+    face, time = ec.sample().images[0].astype(float), np.linspace(0, 1, 150)[:, None, None]
+    return (face * (1 - time) + np.roll(face, 4, axis=1) * time) * (1 + time / 5)
+
+
+@pytest.mark.parametrize("axis", [0, 2])
+def test_the_frames_of_a_video_are_the_faces(axis):
+    assert_array_equal(load(npy(np.moveaxis(video(), 0, axis))).images, video())
+
+
+def test_the_number_of_labels_settles_the_axis():
+    frames = -video()  # no detector finds a face in a negative
+    assert len(load(npz(x=frames, y=np.arange(150) // 50))) == 150
+
+
+@pytest.mark.parametrize(
+    ("scaled", "is_centred"),
+    [
+        (lambda x: x, False),
+        (lambda x: x / 127.5 - 1, False),
+        (lambda x: x - x.mean(axis=1, keepdims=True), False),
+        (lambda x: x - x.mean(axis=0), True),
+        (lambda x: ((x - x.mean(axis=0)) / x.std(axis=0)).astype("f4"), True),
+    ],
+)
+def test_centred_data_is_noticed(small, scaled, is_centred):
+    x = scaled(small.vectors)
+    for file in (npy(x), npz(x_train=x[~small.is_test], x_test=x[small.is_test])):
+        assert interpret(read(file)).is_centred is is_centred

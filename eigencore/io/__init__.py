@@ -3,8 +3,8 @@
 from eigencore.io import export, limits
 from eigencore.io.contents import Contents
 from eigencore.io.errors import NotImages, TooLarge
+from eigencore.io.inference.arrangement import infer_layout
 from eigencore.io.inference.interpretation import Reading, interpret
-from eigencore.io.inference.layout import infer_layout
 from eigencore.io.loading import load, open_grey, read, read_arrays
 
 __all__ = [

@@ -100,7 +100,7 @@ def read(
         for file in others:
             reporter.begin(f"Reading {file.name}", file.size)
             try:
-                variables += _variables(file, budget, reporter, left_out)
+                variables += _variables(file, colour, budget, reporter, left_out)
             except DataError as error:
                 if len(files) == 1 or not (
                     reason := _reason_to_leave_out(file, error, len(images) > 1)
@@ -167,14 +167,14 @@ def _is_image(file: File) -> bool:
 
 
 def _variables(
-    file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
+    file: File, colour: bool, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
 ) -> list[Variable]:
     stored = _parse(file, budget, reporter, left_out)
     arrays = stored.arrays() if isinstance(stored, Table) else stored
     if exported.FORMAT_KEY in arrays:
         with decoding(file.name, "an exported dataset"):
             return exported.dataset_variables(file.name, arrays)
-    return list(variables_of(file.name, arrays, left_out))
+    return list(variables_of(file.name, arrays, colour, left_out))
 
 
 def _parse(

@@ -13,10 +13,11 @@ from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotImages
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference import labels as labelling
-from eigencore.io.inference.arrangement import Arrangement, arrange
+from eigencore.io.inference.arrangement import Arrangement, Known, arrange
 from eigencore.io.inference.layout import LARGEST, plausible_shapes, sample
 
 SCALE_RATIO = 5  # a train and a test set whose spreads differ more are not on one scale
+CENTRED_RATIO = 0.1  # not 0, since the mean may have been that of other faces too
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Reading:
     shapes: list[Shape]
     faces_axis: int
     left_out: LeftOut
+    is_centred: bool = False  # the mean face was taken off before saving
 
 
 def interpret(
@@ -56,7 +58,10 @@ def interpret(
     if variable is not None:
         _check_offered(contents, "variable", variable, list(candidates))
     tried = candidates if variable is None else {variable: candidates[variable]}
-    variable, parts = _first_with_faces(tried, shape, order, faces_axis)
+    known = Known(
+        shape, order, upside_down, faces_axis, contents.colour, labelling.counts(contents)
+    )
+    variable, parts = _first_with_faces(tried, known)
 
     sources = labelling.labellings(contents, parts)
     offered = {source.name: source for source in sources}
@@ -85,6 +90,7 @@ def interpret(
         shapes=sorted({layout.shape, *plausible_shapes(prod(layout.shape))}, reverse=True),
         faces_axis=parts[0].faces_axis,
         left_out=[*contents.left_out, *_unused(contents, parts, sources)],
+        is_centred=_is_centred(faces),
     )
 
 
@@ -105,9 +111,9 @@ def _candidates(contents: Contents) -> dict[str, list[Variable]]:
     def likelihood(group: list[Variable]) -> tuple[bool, bool, int, int]:
         first = group[0]
         # A saved workspace holds a covariance matrix too, whose rows look much like faces.
-        is_oblong = len(set(first.values.shape)) > 1
+        is_not_square = len(set(first.values.shape)) > 1
         is_named = first.layout is not None or not first.key or naming.means_pixels(first.key)
-        return is_named, is_oblong, sum(part.values.size for part in group), first.values.ndim
+        return is_named, is_not_square, sum(part.values.size for part in group), first.values.ndim
 
     groups = sorted([*pairs, *([array] for array in arrays)], key=likelihood, reverse=True)
     return {" + ".join(map(contents.name_of, group)): group for group in groups}
@@ -133,15 +139,12 @@ def _check_offered(contents: Contents, what: str, name: str, offered: list[str])
 
 
 def _first_with_faces(
-    candidates: dict[str, list[Variable]],
-    shape: Shape | None,
-    order: Order | None,
-    faces_axis: int | None,
+    candidates: dict[str, list[Variable]], known: Known
 ) -> tuple[str, list[Arrangement]]:
     refusals = []
     for name, (first, *rest) in candidates.items():
         try:
-            part = arrange(first, shape, order, faces_axis)
+            part = arrange(first, known)
         except NotImages as refusal:
             refusals.append(refusal)
         else:
@@ -152,11 +155,14 @@ def _first_with_faces(
 def _matching(train: Arrangement, variable: Variable) -> Arrangement:
     """The test half of a pair, which must be laid out and scaled as the training half is."""
     pair = f"{train.variable.title} and {variable.title}"
+    layout, is_grey = train.layout, train.layout.channels == "grey"
     try:
-        test = arrange(variable, train.layout.shape, train.layout.order, None)
+        test = arrange(variable, Known(layout.shape, layout.order, False, colour=not is_grey))
+        if test.layout.channels != layout.channels:
+            raise DataError("Only one of them is in colour.")
     except DataError as error:
         raise DataError(
-            f"{pair} are named as a pair, but their faces differ in size: the arrays are "
+            f"{pair} are named as a pair, but their faces differ in size or colour: the arrays are "
             f"{train.variable.values.shape} and {variable.values.shape}. Load one of them alone."
         ) from error
     samples = [sample(part.vectors) for part in (train, test)]
@@ -230,6 +236,15 @@ def _check_variance(title: str, faces: Faces, largest: float) -> None:
         )
 
 
+def _is_centred(faces: Faces) -> bool:
+    """Whether the mean training face is next to nothing beside the faces themselves."""
+    if (values := sample(faces.images)).min() >= 0:
+        return False
+    is_training = np.expand_dims(~faces.is_test, tuple(range(1, values.ndim)))
+    mean = faces.images.mean(axis=0, dtype=float, where=is_training)
+    return bool(np.abs(mean).mean() < CENTRED_RATIO * np.abs(values).mean())
+
+
 def _unused(
     contents: Contents, parts: list[Arrangement], sources: list[labelling.Labelling]
 ) -> LeftOut:
@@ -251,21 +266,24 @@ def _summary(
     if first.variable.stored_shape and layout.order == "F":
         stored = stored[::-1]
     source = " + ".join(part.variable.title for part in parts)
-    details = [
-        f"{len(faces):,} faces of {stored[0]}x{stored[1]} from {source}",
-        "the likeliest of several arrays" * has_rivals,
-        first.form,
-        "stored column by column"
-        if layout.order == "F"
-        else "stored row by row" * bool(first.form),
-        "turned right side up" * layout.upside_down,
-        first.variable.note,
-        *(f"the {name} is not pixels" for name in first.columns if name != labels),
-        f"reduced to {faces.shape[0]}x{faces.shape[1]}" * (faces.shape != stored),
-    ]
-    clauses = [
-        ", ".join(filter(None, details)),
-        f"{len(faces.people):,} different labels from {labels}" if labels else "no labels",
-        f"{faces.is_test.sum():,} held out for testing" * bool(faces.is_test.any()),
-    ]
-    return "; ".join(filter(None, clauses)) + "."
+    order = "column by column" if layout.order == "F" else "row by row"
+    unknown = 0 if faces.labels is None else int((faces.labels == "").sum())
+    # Each phrase comes with whether it applies.
+    details = {
+        f"{len(faces):,} faces of {stored[0]}x{stored[1]} from {source}": True,
+        "in colour": faces.is_colour,
+        "the likeliest of several arrays": has_rivals,
+        first.form: first.form,
+        f"stored {order}": first.form or layout.order == "F",
+        "turned right side up": layout.upside_down,
+        first.variable.note: first.variable.note,
+        **{f"the {name} is not pixels": name != labels for name in first.columns},
+        f"reduced to {faces.shape[0]}x{faces.shape[1]}": faces.shape != stored,
+    }
+    clauses = {
+        ", ".join(phrase for phrase, applies in details.items() if applies): True,
+        f"{len(faces.people):,} different labels from {labels}" if labels else "no labels": True,
+        f"{unknown:,} faces without a label": unknown,
+        f"{faces.is_test.sum():,} held out for testing": faces.is_test.any(),
+    }
+    return "; ".join(clause for clause, applies in clauses.items() if applies) + "."

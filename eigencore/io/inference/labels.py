@@ -24,6 +24,11 @@ class Labelling:
     origins: tuple[Variable, ...] = ()
 
 
+def counts(contents: Contents) -> frozenset[int]:
+    """How many entries the likely labels have, which is likely the number of faces."""
+    return frozenset(len(v.values) for v in _vectors(contents) if _is_meant_as_labels(contents, v))
+
+
 def labellings(contents: Contents, parts: list[Arrangement]) -> list[Labelling]:
     """Every way to label a set of faces or a train/test pair, likeliest first."""
     if len(parts) == 1:
@@ -63,9 +68,7 @@ def check_none_is_lost(
     counts = [len(part.vectors) for part in parts]
     for vector in _vectors(contents):
         values, is_alone = vector.values, _is_alone(contents, vector)
-        is_meant = naming.means_labels(vector.key or vector.file) or (
-            is_alone and not vector.key and values.dtype.kind != "U"
-        )
+        is_meant = _is_meant_as_labels(contents, vector)
         is_explained = vector in used or any(len(values) in v.values.shape for v in others)
         is_mask = _as_mask(vector, values) is not None
         if not is_meant or is_explained or is_mask or (found and not is_alone):
@@ -244,6 +247,11 @@ def _siblings(contents: Contents, part: Arrangement) -> Iterator[Variable]:
 def _is_alone(contents: Contents, vector: Variable) -> bool:
     """Whether its file holds no faces."""
     return all(v.values.ndim == 1 for v in contents.variables if v.file == vector.file)
+
+
+def _is_meant_as_labels(contents: Contents, vector: Variable) -> bool:
+    is_bare = not vector.key and vector.values.dtype.kind != "U" and _is_alone(contents, vector)
+    return is_bare or naming.means_labels(vector.key or vector.file)
 
 
 def _has_groups(values: Array) -> bool:

@@ -1,4 +1,4 @@
-"""A file's arrays as stored -> variables: vectors, and grey arrays of two or three axes."""
+"""A file's arrays as stored -> variables: vectors, matrices, and grey or colour stacks."""
 
 from collections.abc import Iterator
 
@@ -7,14 +7,16 @@ import numpy as np
 from eigencore.images import Array, to_grey
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
-from eigencore.io.inference.layout import MIN_SIDE, stack_grid
+from eigencore.io.inference.layout import MIN_PIXELS, roughness
 
 
-def variables_of(file: str, arrays: dict[str, Array], left_out: LeftOut) -> Iterator[Variable]:
+def variables_of(
+    file: str, arrays: dict[str, Array], colour: bool, left_out: LeftOut
+) -> Iterator[Variable]:
     for key, values in arrays.items():
         stored = Variable(file, key, values)
         if values.dtype == object:
-            if not (found := list(_from_cells(file, key, values))):
+            if not (found := list(_from_cells(file, key, values, colour))):
                 left_out.append((stored.title, "a cell array of neither images nor labels"))
             yield from found
         elif values.dtype.kind in "SU":
@@ -32,24 +34,22 @@ def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iter
     if values.ndim == 1:
         yield Variable(file, key, values)
         return
-    values, note = pixels.narrowed(values), ""
-    if values.ndim == 4 and (axis := pixels.channel_axis(values.shape)) is not None:
-        values, note = to_grey(np.moveaxis(values, axis, -1)), "colour made grey"
-    elif values.ndim == 4:
+    values = pixels.narrowed(values)
+    if values.ndim == 4 and pixels.channel_axis(values.shape) is None:
         # People by shots, and the person is the outermost axis: first in NumPy, last in MATLAB.
         readings = [values, values.transpose(3, 2, 0, 1)]
-        values = min(readings, key=lambda stack: _roughness(stack[0]))
+        values = min(readings, key=lambda stack: roughness(stack[0]))
         yield _groups(file, key, "outer axis", [values.shape[1]] * len(values))
         values = values.reshape(-1, *values.shape[2:])
-    if values.ndim > 3:
+    if values.ndim > 4:
         left_out.append((Variable(file, key, values).title, f"an array of {values.ndim} axes"))
     elif values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
         yield Variable(file, key, values.argmax(axis=axis))
     else:
-        yield Variable(file, key, values, note=note)
+        yield Variable(file, key, values)
 
 
-def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
+def _from_cells(file: str, key: str, cells: Array, colour: bool) -> Iterator[Variable]:
     """Cells hold a label each, an image each, or all the images of one person each."""
     cells = cells.squeeze()
     if cells.ndim == 2 and cells.shape[0] < cells.shape[1]:
@@ -58,21 +58,22 @@ def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
     if items and all(item.size == 1 and item.dtype.kind in "buifU" for item in items):
         yield Variable(file, key, np.array([item.item() for item in items]))
         return
-    groups = [_images_in(item) for item in items]
+    groups = [_images_in(item, colour) for item in items]
     images = [image for group in groups for image in group]
     if not images or any(
         item.size and not group for item, group in zip(items, groups, strict=True)
     ):
         return
-    if images[0].ndim == 1:
-        if len({image.shape for image in images}) > 1:
-            return
-        yield Variable(file, key, pixels.narrowed(np.stack(images)))
-    else:
-        shape = pixels.common_shape([image.shape for image in images if image.ndim == 2])
-        stack = np.stack([pixels.cropped_to(np.atleast_2d(image), shape) for image in images])
-        is_mixed = any(image.shape != shape for image in images)
-        yield Variable(file, key, stack, note="mixed sizes cropped and scaled" if is_mixed else "")
+    is_mixed = len({image.shape[:2] for image in images}) > 1
+    if is_mixed and any(image.ndim == 1 for image in images):
+        return
+    if any(image.ndim == 3 for image in images):
+        images = [np.broadcast_to(np.atleast_3d(im), (*im.shape[:2], 3)) for im in images]
+    if is_mixed:
+        shape = pixels.common_shape([image.shape[:2] for image in images])
+        images = [pixels.cropped_to(image, shape) for image in images]
+    note = "mixed sizes cropped and scaled" if is_mixed else ""
+    yield Variable(file, key, np.stack(images), note=note)
     counts = np.array([len(group) for group in groups])
     if cells.ndim == 2:
         yield _groups(file, key, "cells", counts.reshape(cells.shape).sum(axis=1).tolist())
@@ -80,23 +81,22 @@ def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
         yield _groups(file, key, "cells", counts.tolist())
 
 
-def _images_in(cell: Array) -> list[Array]:
+def _images_in(cell: Array, colour: bool) -> list[Array]:
     if cell.dtype == object and cell.ndim:
-        return [image for inner in cell.flat for image in _images_in(np.asarray(inner))]
-    if cell.dtype.kind not in "buif" or cell.size < MIN_SIDE**2:
+        return [image for inner in cell.flat for image in _images_in(np.asarray(inner), colour)]
+    if cell.dtype.kind not in "buif" or cell.size < MIN_PIXELS:
         return []
     cell = pixels.narrowed(cell.squeeze())
     if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or pixels.shares_edges(cell)):
-        cell = to_grey(np.moveaxis(cell, 2, -1))
-    return [cell] if cell.ndim < 3 else list(np.moveaxis(cell, 2, 0)) if cell.ndim == 3 else []
+        images = cell[None] if cell.ndim == 3 else np.moveaxis(cell, 3, 0)
+        return list(images if colour else to_grey(images)) if cell.ndim < 5 else []
+    if cell.ndim == 3:
+        return list(np.moveaxis(cell, 2, 0))
+    return [cell] if cell.ndim < 3 else []
 
 
 def _groups(file: str, key: str, what: str, counts: list[int]) -> Variable:
     return Variable(file, f"{key} {what}".strip(), np.repeat(np.arange(len(counts)) + 1, counts))
-
-
-def _roughness(stack: Array) -> float:
-    return grid.roughness if (grid := stack_grid(stack)) else np.inf
 
 
 def _one_hot_axis(values: Array) -> int | None:
