@@ -13,43 +13,46 @@ from eigencore.images import Array
 from eigencore.io.readers.exported import FORMAT_KEY, FORMAT_VERSION
 from eigencore.pca import Model
 
-_CONVERTED = re.compile(
+_NOT_PLAIN_TEXT = re.compile(
     r"\s*[-=+@]|[\t\r]|[\d\s.,:/%e+-]*\d[\s%]*$|(true|false)$"
     r"|(jan|feb|mar(ch)?|apr(il)?|may|june?|july?|aug|sept?|oct|nov|dec)[\s/-]*\d+$",
     re.I,
 )
 
 
-def dataset_npz(faces: Faces) -> bytes:
-    """Upright images with their labels, names, split and layout. It loads back identically."""
+def dataset_npz(faces: Faces, *, aligned: bool = False) -> bytes:
+    """Upright images with their labels, names, split and layout. It loads back identically.
+
+    `aligned` records that the faces were found in photos and aligned, as `Contents.aligned` says.
+
+    >>> import eigencore as ec
+    >>> ec.load(BytesIO(dataset_npz(ec.sample()[:20])))
+    <Faces: 20 of 112x92, 2 people, 6 held out>
+    """
     optional = {"labels": faces.labels, "names": faces.names}
+    columns = {key: v for key, v in optional.items() if v is not None}
     return _npz(
         **{FORMAT_KEY: FORMAT_VERSION},
+        **{key: v.astype(str) if v.dtype == object else v for key, v in columns.items()},
+        **_pixel_order(faces.layout),
         images=faces.images,
         is_test=faces.is_test,
-        order=faces.layout.order,
-        upside_down=faces.layout.upside_down,
-        **{
-            key: column.astype(str) if column.dtype == object else column
-            for key, column in optional.items()
-            if column is not None
-        },
+        aligned=bool(aligned),
     )
 
 
 def model_npz(model: Model, layout: Layout) -> bytes:
     """`mean` (d,), `eigenfaces` (rank, d) and `eigenvalues`, in the source's pixel order.
 
-    `vector.reshape(shape, order=order)` is an image, to be flipped if `upside_down`.
+    A grey `vector.reshape(shape, order=order)` is an image, to be flipped if `upside_down`.
     """
     is_flat = model.mean.ndim == 1
     return _npz(
         mean=model.mean if is_flat else layout.to_vectors(model.mean),
         eigenfaces=model.eigenfaces if is_flat else layout.to_vectors(model.eigenfaces),
         eigenvalues=model.eigenvalues,
-        shape=layout.shape,
-        order=layout.order,
-        upside_down=layout.upside_down,
+        shape=layout.image_shape,
+        **_pixel_order(layout),
     )
 
 
@@ -70,7 +73,7 @@ def weights_csv(faces: Faces, weights: Array) -> bytes:
     columns: dict[str, Sequence[object]] = {"face": range(len(faces))}
     for heading, column in {"name": faces.names, "label": faces.labels}.items():
         if column is not None:
-            columns[heading] = [*map(_inert, column.tolist())]
+            columns[heading] = [*map(_as_text, column.tolist())]
     columns["split"] = np.where(faces.is_test, "test", "train").tolist()
     return _csv(
         [*columns, *(f"weight_{component + 1}" for component in range(weights.shape[1]))],
@@ -78,9 +81,14 @@ def weights_csv(faces: Faces, weights: Array) -> bytes:
     )
 
 
-def _inert(cell: object) -> object:
+def _pixel_order(layout: Layout) -> dict[str, object]:
+    is_planar = layout.channels == "planar"
+    return {"order": layout.order, "upside_down": layout.upside_down, "planar": is_planar}
+
+
+def _as_text(cell: object) -> object:
     """An apostrophe stops a spreadsheet from taking text for a formula, a number or a date."""
-    return f"'{cell}" if isinstance(cell, str) and _CONVERTED.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(cell) else cell
 
 
 def _csv(header: list[str], rows: Iterable[list[object]]) -> bytes:

@@ -6,7 +6,7 @@ from eigencore.images import Array
 from eigencore.io.contents import Variable
 
 FORMAT_KEY = "eigencore_dataset"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 is the same, but always grey and without `planar` and `aligned`
 
 
 def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
@@ -25,9 +25,12 @@ def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
         names=arrays.get("names"),
         order=order,
         upside_down=bool(arrays["upside_down"]),
+        planar=bool(arrays.get("planar")),
     )
+    aligned = True if arrays.get("aligned") else None  # False would offer to align them
+    note = "aligned by the eyes" if aligned else ""
     columns = {"labels": faces.labels, "names": faces.names, "is_test": faces.is_test}
     return [
-        Variable(file, "", faces.vectors, faces.layout, verbatim=True),
+        Variable(file, "", faces.vectors, faces.layout, note=note, verbatim=True, aligned=aligned),
         *(Variable(file, key, v, verbatim=True) for key, v in columns.items() if v is not None),
     ]
