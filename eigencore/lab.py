@@ -1,63 +1,309 @@
-"""Make faces up, damage them and repair them."""
+"""Make faces up, morph and exaggerate them, damage them and repair them.
+
+Everything here takes either model, that of `fit` or that of `fit_appearance`, in grey or colour.
+"""
+
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from eigencore.appearance import Appearance
 from eigencore.images import Array, Floats, Shape
-from eigencore.pca import Model
+from eigencore.pca import Model, check_count
+from eigencore.warping import warp
 
 Mask = NDArray[np.bool_]
+Span = tuple[float, float]  # from and to, as shares of the height or the width
+
+INVENTED_COMPONENTS = 40  # later ones add only speckle
+# Real faces do not fill the tails of the Gaussian, so invented ones keep nearer to the mean.
+INVENTED_SPREAD, INVENTED_LIMIT = 0.8, 2.0
+CARICATURE_COMPONENTS = 50
+# A caricaturist exaggerates shapes. Texture taken as far would only burn out to black and white.
+CARICATURE_TEXTURE = 0.3
+MOST_FILL_COMPONENTS = 400  # for a pixel model; more would be slow, and look the same
 
 
-def random_weights(model: Model, m: int | None = None, *, seed: int) -> Floats:
-    """The first m weights of a draw from the Gaussian that has the training faces' covariance."""
+class FaceModel(Protocol):
+    """What `Model` and `Appearance` have in common."""
+
+    @property
+    def mean(self) -> Floats: ...
+    @property
+    def rank(self) -> int: ...
+    @property
+    def sigmas(self) -> Floats: ...
+    def project(self, images: ArrayLike, m: int | None = None) -> Floats: ...
+    def combine(self, weights: ArrayLike) -> Floats: ...
+    def reconstruct(self, images: ArrayLike, m: int | None = None) -> Floats: ...
+
+
+def random_weights(model: FaceModel, m: int | None = None, *, seed: int) -> Floats:
+    """(m,): a draw from the Gaussian that has the training faces' variance along each component.
+
+    >>> import eigencore as ec
+    >>> random_weights(ec.fit(ec.sample()[:5]), 2, seed=0).shape
+    (2,)
+    """
     return (np.random.default_rng(seed).standard_normal(model.rank) * model.sigmas)[:m]
 
 
-def along(model: Model, component: int, sigmas: Array) -> Floats:
-    """The mean face moved by each of these numbers of σ along `eigenfaces[component]`."""
-    single = model.only([component])
-    return single.combine(np.outer(sigmas, single.sigmas))
+def invented_weights(model: FaceModel, count: int = 24, *, seed: int = 0) -> Floats:
+    """(count, up to 40): the weights of the faces that `invent` draws.
+
+    >>> import eigencore as ec
+    >>> invented_weights(ec.fit(ec.sample()[:5]), 6).shape
+    (6, 4)
+    """
+    sigmas = model.sigmas[:INVENTED_COMPONENTS]
+    draws = np.random.default_rng(seed).normal(0, INVENTED_SPREAD, (count, len(sigmas)))
+    return draws.clip(-INVENTED_LIMIT, INVENTED_LIMIT) * sigmas
 
 
-def morph(start: Array, end: Array, share: float) -> Floats:
-    """The face this share of the way along the straight line from one face to another."""
-    return (1.0 - share) * start.astype(float) + share * end.astype(float)
+def invent(model: FaceModel, count: int = 24, *, seed: int = 0) -> Floats:
+    """(count, h, w[, 3]): faces that nobody has. The same seed gives the same faces.
+
+    >>> import eigencore as ec
+    >>> invent(ec.fit(ec.sample()[:5]), 6, seed=1).shape
+    (6, 112, 92)
+    """
+    return model.combine(invented_weights(model, count, seed=seed))
+
+
+def along(model: FaceModel, component: int, sigmas: ArrayLike) -> Floats:
+    """(k, h, w[, 3]): the mean face moved by each of k numbers of σ along one component.
+
+    >>> import eigencore as ec
+    >>> along(ec.fit([[0, 0], [2, 0], [4, 0]]), 0, [-1, 1])
+    array([[0., 0.],
+           [4., 0.]])
+    """
+    index = range(model.rank)[component]
+    weights = np.zeros((np.size(sigmas), index + 1))
+    weights[:, index] = np.ravel(sigmas) * model.sigmas[index]
+    return model.combine(weights)
+
+
+def morph(
+    start: ArrayLike, end: ArrayLike, share: ArrayLike, model: Model | Appearance | None = None
+) -> Floats:
+    """The face this share of the way from one to another, or a stack for several shares.
+
+    With a model of shape and texture, the features move. Otherwise it is a straight line between
+    two arrays: a cross-fade of images, or the weights on the way between two sets of weights.
+
+    >>> morph([0, 100], [40, 0], [0.25, 1])
+    array([[10., 75.],
+           [40.,  0.]])
+    """
+    if model is not None:
+        ends = zip(*map(Appearance.of(model).split, (start, end)), strict=True)
+        return warp(*(morph(first, last, share) for first, last in ends))
+    share = np.asarray(share, float)
+    return np.multiply.outer(1 - share, start) + np.multiply.outer(share, end)
+
+
+def caricature_weights(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:
+    """(..., up to 50): the face's weights times the strength, with texture held back past 1.
+
+    >>> import eigencore as ec
+    >>> caricature_weights(ec.fit([[0, 0], [2, 0], [4, 0]]), [3, 0], [-1, 2])
+    array([[-1.],
+           [ 2.]])
+    """
+    model, strength = Appearance.of(model), np.asarray(strength, float)[..., None]
+    weights = model.project(image, min(model.rank, CARICATURE_COMPONENTS))
+    if model.shapes is None:
+        return strength * weights
+    gentle = np.minimum(strength, 1 + CARICATURE_TEXTURE * (strength - 1))
+    return np.where(model.is_shape[: len(weights)], strength, gentle) * weights
+
+
+def caricature_parts(
+    model: Model | Appearance, image: ArrayLike, strength: ArrayLike
+) -> tuple[Floats, Floats]:
+    """The texture and shape that `caricature` draws. Both run straight between -1, 0, 1 and 2.
+
+    They are those of `caricature_weights`, plus what those weights miss of the photo, which
+    fades in from strength 0 to 1.
+
+    >>> import eigencore as ec
+    >>> faces = ec.sample()[:5]
+    >>> [part.shape for part in caricature_parts(ec.fit(faces), faces.images[0], [-1, 0, 1, 2])]
+    [(4, 112, 92), (4, 112, 92, 2)]
+    """
+    model, strengths = Appearance.of(model), np.append(strength, 1)
+    drawn = model.parts(caricature_weights(model, image, strengths))
+    texture, shape = (
+        part[:-1].reshape(np.shape(strength) + own.shape)
+        + np.multiply.outer(np.clip(strength, 0, 1), own - part[-1])
+        for part, own in zip(drawn, model.split(image), strict=True)
+    )
+    return texture, shape
+
+
+def caricature(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:
+    """A face with its difference from the mean multiplied, or a stack for several strengths.
+
+    -1 is the opposite face, 0 the mean, 1 the face itself, and 2 a strong caricature.
+
+    >>> import eigencore as ec
+    >>> faces = ec.sample()[:5]
+    >>> np.allclose(caricature(ec.fit(faces), faces.images[0], 0), faces.images.mean(axis=0))
+    True
+    """
+    return warp(*caricature_parts(model, image, strength))
 
 
 def add_noise(image: Array, deviation: float, *, seed: int = 0) -> Floats:
-    """The image plus Gaussian noise, unclipped."""
+    """The image plus Gaussian noise of this standard deviation, unclipped.
+
+    >>> round(float(add_noise(np.zeros((100, 100)), 5).std()))
+    5
+    """
     return image + np.random.default_rng(seed).normal(0, deviation, image.shape)
 
 
-def region(shape: Shape, rows: tuple[float, float], columns: tuple[float, float]) -> Mask:
-    """A rectangle, given as shares of the height and the width."""
-    mask = np.zeros(shape, bool)
-    top, bottom = (round(share * shape[0]) for share in rows)
-    left, right = (round(share * shape[1]) for share in columns)
+def denoised_weights(
+    model: FaceModel, image: Array, deviation: float, m: int | None = None
+) -> Floats:
+    """(m,): a noisy image's weights, each trusted as far as its variance exceeds the noise's.
+
+    >>> import eigencore as ec
+    >>> denoised_weights(ec.fit([[0, 0], [2, 0], [4, 0]]), [4, 1], deviation=2)
+    array([1.])
+    """
+    variances = model.sigmas[:m] ** 2
+    return model.project(image, m) * variances / (variances + deviation**2)
+
+
+def denoise(model: FaceModel, image: Array, deviation: float, m: int) -> Floats:
+    """The image drawn from its first m `denoised_weights`.
+
+    >>> import eigencore as ec
+    >>> denoise(ec.fit([[0, 0], [2, 0], [4, 0]]), [4, 1], deviation=2, m=1)
+    array([3., 0.])
+    """
+    return model.combine(denoised_weights(model, image, deviation, m))
+
+
+def region(shape: Shape, rows: Span, columns: Span) -> Mask:
+    """(h, w): a rectangle, given as shares of the height and the width. It may overhang.
+
+    >>> region((2, 4), (0, 0.5), (-0.25, 0.5)).astype(int)
+    array([[1, 1, 0, 0],
+           [0, 0, 0, 0]])
+    """
+    mask = np.zeros(shape[:2], bool)
+    top, bottom = (max(0, round(share * shape[0])) for share in rows)
+    left, right = (max(0, round(share * shape[1])) for share in columns)
     mask[top:bottom, left:right] = True
     return mask
 
 
-def denoise(model: Model, image: Array, deviation: float, m: int) -> Floats:
-    """Project onto m components, trusting each as far as its variance exceeds the noise's."""
-    variances = model.eigenvalues[:m]
-    return model.combine(model.project(image, m) * variances / (variances + deviation**2))
+def feature_spans(face: Array) -> dict[str, tuple[Span, Span]]:
+    """The rows and columns of the "eyes" and the "mouth", for `region`. Pass a model's mean.
 
+    Where no face is found, it is taken to fill the frame.
 
-def fill(model: Model, image: Array, hidden: Mask, m: int) -> Floats:
-    """Fill the hidden pixels from the likeliest face that fits the visible ones.
-
-    This is ridge regression: a weight costs more the smaller its eigenvalue, and the first
-    component left out stands for the detail that the fit should not chase.
+    >>> import eigencore as ec
+    >>> rows, columns = feature_spans(ec.sample().images.mean(axis=0))["eyes"]
+    >>> rows[0] < 52 / 112 < rows[1]
+    True
     """
-    seen = model.project(np.where(hidden, model.mean, image), m)
-    unseen = model.basis[:m][:, hidden.ravel()]
-    detail = model.eigenvalues[min(m, model.rank - 1)]
-    overlap = np.diag(1 + detail / model.eigenvalues[:m]) - unseen @ unseen.T
-    return np.where(hidden, model.combine(np.linalg.solve(overlap, seen)), image)
+    from eigencore.photo import find_faces  # slow to import
+
+    (height, width), found = face.shape[:2], find_faces(face)
+    x, y, across, down = 0.5, 0.5, 1.0, 1.0
+    if found:
+        box = found[0]
+        x, y, across, down = box.x / width, box.y / height, box.width / width, box.height / height
+
+    def spans(top: float, bottom: float, reach: float) -> tuple[Span, Span]:
+        rows = np.clip([y + top * down, y + bottom * down], 0, 1).tolist()
+        columns = np.clip([x - reach * across, x + reach * across], 0, 1).tolist()
+        return tuple(rows), tuple(columns)
+
+    # Measured from the middle of the detector's square, in its own size.
+    return {"eyes": spans(-0.24, 0.0, 0.42), "mouth": spans(0.18, 0.42, 0.28)}
 
 
-def rmse(image: Array, truth: Array) -> float:
-    """The root mean square difference of two images."""
+def fill(model: Model | Appearance, image: Array, hidden: Mask, m: int) -> Floats:
+    """The image with its hidden (h, w) pixels taken from the likeliest face that fits the rest.
+
+    >>> import eigencore as ec
+    >>> faces = ec.sample()
+    >>> face, hidden = faces.images[9], region(faces.shape, (0.4, 0.55), (0, 1))
+    >>> rmse(fill(ec.fit(faces[:50]), face * ~hidden, hidden, 20), face) < 15
+    True
+    """
+    return fill_stages(model, image, hidden, [m])[0]
+
+
+def fill_stages(
+    model: Model | Appearance, image: Array, hidden: Mask, counts: Sequence[int]
+) -> Floats:
+    """(len(counts), h, w[, 3]): `fill` at each of these values of m, in little more time than one.
+
+    >>> import eigencore as ec
+    >>> faces = ec.sample()[:50]
+    >>> fill_stages(ec.fit(faces), faces.images[9], np.eye(112, 92) > 0, range(30)).shape
+    (30, 112, 92)
+    """
+    guesses = model.combine(filling_weights(model, image, hidden, counts))
+    guesses[:, ~hidden] = image[~hidden]
+    return guesses
+
+
+def filling_weights(
+    model: Model | Appearance, image: Array, hidden: Mask, counts: Sequence[int]
+) -> Floats:
+    """The weights of the faces that `fill_stages` fills from: a row for each m, padded with zeros.
+
+    >>> import eigencore as ec
+    >>> model = ec.fit([[0, 0], [2, 2], [4, 4]])
+    >>> filling_weights(model, np.array([4, 0]), np.array([False, True]), [0, 1]).round(2)
+    array([[0.  ],
+           [0.94]])
+    """
+    model = Appearance.of(model)
+    size = model.mean.shape[:2]
+    if image.shape != model.mean.shape or hidden.shape != size or hidden.dtype != bool:
+        raise ValueError(
+            f"Give one image of shape {model.mean.shape} and a True or False mask of shape {size}, "
+            f"not {image.shape} and {hidden.dtype} of {hidden.shape}."
+        )
+    counts = [min(check_count(m, model.rank), MOST_FILL_COMPONENTS) for m in counts]
+    if model.shapes is None:
+        return _ridge_weights(model.textures, image, hidden, counts)
+    weights = model.project(image, max(counts, default=0), hidden=hidden)
+    return weights * np.greater.outer(counts, np.arange(len(weights)))
+
+
+def _ridge_weights(model: Model, image: Array, hidden: Mask, counts: list[int]) -> Floats:
+    """Ridge regression on the visible pixels, for each m.
+
+    A weight costs more the smaller its eigenvalue, and the first component left out stands for
+    the detail that the fit should not chase.
+    """
+    most, visible = max(counts, default=0), model.mean.copy()
+    visible[~hidden] = image[~hidden]
+    seen = model.project(visible, most)
+    unseen = model.eigenfaces[:most, hidden].reshape(most, model.mean[hidden].size)
+    overlap = np.eye(most) - unseen @ unseen.T  # of the eigenfaces, over the visible pixels
+    weights = np.zeros((len(counts), most))
+    for row, m in zip(weights, counts, strict=True):
+        costs = model.eigenvalues[min(m, model.rank - 1)] / model.eigenvalues[:m]
+        row[:m] = np.linalg.solve(overlap[:m, :m] + np.diag(costs), seen[:m])
+    return weights
+
+
+def rmse(image: ArrayLike, truth: ArrayLike) -> float:
+    """The root mean square difference of two images.
+
+    >>> rmse([1, 5], [3, 3])
+    2.0
+    """
     return float(np.sqrt(np.mean(np.subtract(image, truth, dtype=float) ** 2)))

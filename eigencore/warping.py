@@ -1,0 +1,105 @@
+"""Bend pictures along smooth fields of displacements.
+
+A *shape* is such a field, (h, w, 2) in pixels, with x (to the right) first and y (down) second.
+It points backward: for each pixel of the result, it says where in the texture to look.
+
+A *coarse shape* is the same on a 16 x 16 grid, in shares of the width and the height, so it suits
+a picture of any size. It is a sum of slow waves that slide along the frame and never cross it.
+That is why a bent picture has no streaks at its border.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigencore.images import Array, Floats, Shape
+
+GRID = (16, 16)
+
+
+def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
+    """Draw (..., h, w) or (..., h, w, 3) textures bent by (..., h, w, 2) shapes.
+
+    Pixel (y, x) of the result is the texture at row y + shape[y, x, 1] and column
+    x + shape[y, x, 0], clamped to the frame and interpolated between its four neighbours.
+
+    >>> warp([[0, 10, 20]], [[[0.5, 0], [0, 0], [3, 0]]])
+    array([[ 5., 10., 20.]])
+    """
+    from scipy.ndimage import map_coordinates
+
+    texture, shape = np.asarray(texture, float), np.asarray(shape, float)
+    pixels = shape.shape[:-1]
+    if shape.ndim < 3 or shape.shape[-1] != 2 or texture.shape not in (pixels, (*pixels, 3)):
+        raise ValueError(
+            "A texture of (..., h, w) or (..., h, w, 3) needs a shape of (..., h, w, 2), but "
+            f"these are {texture.shape} and {shape.shape}."
+        )
+    planes = texture if texture.shape != pixels else texture[..., None]
+    drawn, grid = np.empty(planes.shape), pixel_grid((pixels[-2], pixels[-1]))
+    for face in np.ndindex(pixels[:-2]):
+        places = np.moveaxis(grid + shape[face], -1, 0)[::-1]
+        for channel in range(planes.shape[-1]):
+            plane = (*face, ..., channel)
+            map_coordinates(planes[plane], places, drawn[plane], order=1, mode="nearest")
+    return drawn.reshape(texture.shape)
+
+
+def unwarp(image: Array, shape: Array) -> Array:
+    """The float32 texture that one (h, w, 2) shape bends into this image: `warp` in reverse."""
+    import cv2
+
+    shape, grid = shape.astype(np.float32), pixel_grid(image.shape[:2])
+
+    def look_up(values: Array, offsets: Array, interpolation: int) -> Array:
+        return cv2.remap(values, grid + offsets, None, interpolation, None, cv2.BORDER_REPLICATE)
+
+    # The way back is minus the shape at the place where it arrives. Short steps settle on it.
+    back = -shape
+    for _ in range(8):
+        back = 0.4 * back - 0.6 * look_up(shape, back, cv2.INTER_LINEAR)
+    return look_up(image.astype(np.float32), back, cv2.INTER_CUBIC)
+
+
+def to_pixels(coarse: Array, size: Shape) -> Array:
+    """(..., 16, 16, 2) coarse shapes -> (..., h, w, 2) shapes for pictures of this size."""
+    return _resample(coarse, size, 0, size[::-1])
+
+
+def to_coarse(shape: Array, blur: float) -> Array:
+    """The nearest coarse shape to an (h, w, 2) one, blurred by this share of the frame."""
+    return _resample(shape, GRID, blur, (1 / shape.shape[-2], 1 / shape.shape[-3]))
+
+
+def mirrored(shapes: Array) -> Array:
+    """The shapes of the same faces seen in a mirror."""
+    return shapes[..., ::-1, :] * np.array([-1, 1], shapes.dtype)
+
+
+@lru_cache(maxsize=8)
+def pixel_grid(size: Shape) -> Array:
+    """(h, w, 2): each pixel's own x and y."""
+    return np.dstack(tuple(np.indices(size, np.float32)[::-1]))
+
+
+def _resample(field: Array, size: Shape, blur: float, units: tuple[float, ...]) -> Array:
+    moved = np.empty((*field.shape[:-3], *size, 2), field.dtype)
+    for axis in (0, 1):
+        down = _through_waves(field.shape[-3], size[0], blur, pinned=axis == 1)
+        across = _through_waves(field.shape[-2], size[1], blur, pinned=axis == 0)
+        moved[..., axis] = down @ (field[..., axis] * units[axis]) @ across.T
+    return moved
+
+
+@lru_cache(maxsize=64)
+def _through_waves(old: int, new: int, blur: float, *, pinned: bool) -> Array:
+    """(new, old): fits waves to samples along a line, and reads them off at other places.
+
+    Pinned waves are sines, which are zero at both ends. The others are cosines.
+    """
+    frequencies = np.pi * (np.arange(GRID[0]) + pinned)
+    wave = np.sin if pinned else np.cos
+    at_old, at_new = (wave(np.outer((np.arange(n) + 0.5) / n, frequencies)) for n in (old, new))
+    damping = np.exp(-0.5 * (blur * frequencies) ** 2)
+    return (at_new * damping @ np.linalg.pinv(at_old)).astype(np.float32)
