@@ -154,9 +154,9 @@ class Appearance:
         image = np.asarray(image, float)
         if image.shape != self.mean.shape:
             raise ValueError(f"Give one image of shape {self.mean.shape}, not {image.shape}.")
-        _, shape = self.parts(self.project(image))
         if self.shapes is None:
-            return image, shape
+            return image, np.zeros((*self._size, 2))
+        shape = to_pixels(self.shapes.reference.shape_of(_finite(image)).astype(float), self._size)
         texture = unwarp(image, shape).astype(float)
         return texture + unwarp(image - warp(texture, shape), shape), shape  # undoes warp's blur
 
@@ -188,8 +188,7 @@ class Appearance:
     def _weights_of(self, image: Array, hidden: NDArray[np.bool_]) -> Floats:
         """Measure the shape, straighten the face to get its texture, then refine both together."""
         assert self.shapes is not None
-        if not np.isfinite(image[~hidden]).all():
-            raise DataError("The image holds NaN or infinite values. Fill or remove those first.")
+        _finite(image[~hidden])
         image, weights = image.astype(float), np.zeros(self.rank)
         # Flow needs a whole face, so the best guess so far stands in for any hidden pixels.
         for _ in range(3 if hidden.any() else 1):
@@ -298,6 +297,12 @@ def _effect_of_moving(textures: Array) -> Floats:
     cells = shrink(squares.mean(axis=(1, 4)), GRID)
     cells += cells[:, :, ::-1] + 0.01 * cells.mean()  # the mirror images, and no cell counts zero
     return np.dstack(np.sqrt(cells / 2 * textures[0].size / cells[0].size))
+
+
+def _finite(pixels: Array) -> Array:
+    if not np.isfinite(pixels).all():
+        raise DataError("The image holds NaN or infinite values. Fill or remove those first.")
+    return pixels
 
 
 def _sharpen(image: Floats) -> Floats:

@@ -9,15 +9,17 @@ import numpy as np
 
 from eigencore.images import Array, Shape, to_grey
 from eigencore.pca import Model, fit
-from eigencore.warping import GRID, mirrored, pixel_grid, to_coarse, to_pixels, unwarp
+from eigencore.warping import GRID, mirrored, pixel_grid, to_coarse, to_pixels, unfold, unwarp
 
 # Flow is found at these two sizes, whatever the size of the faces.
 SMALL, LARGE = (56, 46), (112, 92)
 # For each round of learning, how many components the reference may use to resemble a face.
 # The first rounds allow none, so that all faces gather on one and the same mean.
-ROUNDS = (0, 0, 0, 3, 3, 6)
-STRETCH, SQUEEZE = 0.5, 0.5
+ROUNDS = (0, 0, 0, 3, 6, 10)
 BLUR = 0.02  # of the flow, as a share of the frame
+SHIFT_COST = 3.0  # in correlation, for a shift of the whole height: near matches are likelier
+# The longest flow toward a border and away from it, as a share of the distance to that border.
+OUTWARD, INWARD = 0.5, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,14 +105,32 @@ def _flow(detail: Array, reference: Array) -> Array:
     search.setFinestScale(0)
     search.setPatchStride(4)
     search.setGradientDescentIterations(16)
+    start = np.full((*detail.shape, 2), _offset(detail, reference), np.float32)
     pair = (np.clip(128 + 50 * each, 0, 255).astype(np.uint8) for each in (detail, reference))
-    return to_coarse(_within_frame(search.calc(*pair, None)), BLUR)
+    return unfold(to_coarse(_within_frame(search.calc(*pair, start)), BLUR))
+
+
+def _offset(detail: Array, reference: Array) -> Array:
+    """The one (x, y) shift that best matches the eyes, nose and mouth.
+
+    Flow searches only nearby, so without this start it loses the features of a turned head.
+    """
+    import cv2
+
+    height, width = detail.shape
+    top, bottom, side = round(0.36 * height), round(0.86 * height), round(0.22 * width)
+    features = reference[top:bottom, side:-side].astype(np.float32)
+    with_room_below = np.pad(detail, ((0, height // 14), (0, 0)))
+    matches = cv2.matchTemplate(with_room_below, features, cv2.TM_CCORR_NORMED)
+    offsets = np.array([side, top]) - pixel_grid(matches.shape)
+    scores = matches - SHIFT_COST * np.sum((offsets / height) ** 2, axis=-1)
+    return offsets.reshape(-1, 2)[scores.argmax()]
 
 
 def _within_frame(flow: Array) -> Array:
-    """The flow, eased off toward the border so that no part is stretched or squeezed too far."""
+    """The flow, eased off toward the border so that no margin is stretched or squeezed too far."""
     size = flow.shape[0], flow.shape[1]
     before = pixel_grid(size) + 0.5
     after = np.array(size[::-1], np.float32) - before
-    least = -np.minimum(STRETCH * before, SQUEEZE * after)
-    return flow.clip(least, np.minimum(STRETCH * after, SQUEEZE * before))
+    least = -np.minimum(OUTWARD * before, INWARD * after)
+    return flow.clip(least, np.minimum(OUTWARD * after, INWARD * before))

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from eigencore.images import Array, Floats, Shape
 
 GRID = (16, 16)
+LEAST_AREA = 0.25  # of texture that one pixel may draw from; at 0 the picture folds
 
 
 def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
@@ -70,6 +71,31 @@ def to_pixels(coarse: Array, size: Shape) -> Array:
 def to_coarse(shape: Array, blur: float) -> Array:
     """The nearest coarse shape to an (h, w, 2) one, blurred by this share of the frame."""
     return _resample(shape, GRID, blur, (1 / shape.shape[-2], 1 / shape.shape[-3]))
+
+
+def unfold(coarse: Array) -> Array:
+    """One coarse shape, smoothed wherever it comes close to folding the picture over."""
+    fine = 2 * GRID[0], 2 * GRID[1]
+    for _ in range(30):
+        shape = to_pixels(coarse, fine)
+        tight = areas(shape) < LEAST_AREA
+        if not tight.any():
+            break
+        smoothing = to_pixels(to_coarse(shape, 0.06), fine) - shape
+        corners = np.pad(tight, 1)  # each area lies between four pixels
+        near = corners[1:, 1:] | corners[1:, :-1] | corners[:-1, 1:] | corners[:-1, :-1]
+        coarse = coarse + to_coarse(smoothing * near[..., None], 0.02)
+    return coarse
+
+
+def areas(shape: Array) -> Array:
+    """(..., h - 1, w - 1): the area of texture between each four pixels. A fold makes it negative.
+
+    >>> areas(np.zeros((2, 3, 2)))
+    array([[1., 1.]])
+    """
+    across, down = np.diff(shape, axis=-2)[..., 1:, :, :], np.diff(shape, axis=-3)[..., 1:, :]
+    return (1 + across[..., 0]) * (1 + down[..., 1]) - across[..., 1] * down[..., 0]
 
 
 def mirrored(shapes: Array) -> Array:
