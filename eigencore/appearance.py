@@ -27,7 +27,8 @@ MOST_COMPONENTS = 200
 MOST_SHAPE_COMPONENTS = 60  # later ones are mostly errors of the flow
 FEWEST_FACES = 10
 SHORTEST_SIDE = 20
-MOST_FACES = 500  # a larger training set is sampled
+# A large training set is sampled: 500 faces, or as few as 100 if they hold over 2^25 values.
+SAMPLE_FACES, SAMPLE_VALUES = (100, 500), 2**25
 REFERENCE_FACES = 150
 SHARPENING = 0.5  # gives the mean back the contrast that averaging takes from its features
 # The trial against pixels: how many faces it rebuilds, from how many numbers, at what size.
@@ -125,6 +126,8 @@ class Appearance:
         stack = np.asarray(images)
         self.textures.project(stack, 0)  # refuses images of another size
         mask = np.zeros(self._size, bool) if hidden is None else np.asarray(hidden, bool)
+        if mask.shape != self._size:
+            raise ValueError(f"The mask must have the shape {self._size}, not {mask.shape}.")
         faces = stack.reshape(-1, *self.mean.shape)
         weights = in_parallel(lambda face: self._weights_of(face, mask), faces)
         return weights.reshape(*stack.shape[: -self.mean.ndim], self.rank)[..., :m]
@@ -166,11 +169,13 @@ class Appearance:
         size = images.shape[1:3]
         aligned = in_parallel(lambda i, shape: unwarp(i, to_pixels(shape, size)), images, coarse)
         textures = fit(with_mirror_images(aligned))
+        # Judged on what the model can draw: moving a cluttered background gains it nothing.
         effect = _effect_of_moving(textures.reconstruct(aligned[:40], min(textures.rank, 25)))
         shapes = fit((np.concatenate([coarse, mirrored(coarse)]) * effect).reshape(-1, effect.size))
         # The two kinds of weight have the same unit, so the larger variance comes first.
         variances = np.append(textures.eigenvalues, shapes.eigenvalues[:MOST_SHAPE_COMPONENTS])
         is_shape = np.argsort(-variances, kind="stable")[:MOST_COMPONENTS] >= textures.rank
+        is_shape[-1] |= not is_shape.any()  # a `Model` needs at least one component
         textures = replace(textures.only(range((~is_shape).sum())), mean=_sharpen(textures.mean))
         return cls(
             textures, Shapes(reference, effect, shapes.only(range(is_shape.sum()))), is_shape
@@ -222,7 +227,10 @@ def fit_appearance(
     """
     report = progress or (lambda share, text: None)
     faces = faces if isinstance(faces, Faces) else Faces.of(faces)
-    result = _fit_or_explain(faces, report)
+    try:
+        result = _fit_or_explain(faces, report)
+    except DataError:  # if the pixels cannot be fitted either, `fit` says why below
+        result = "These faces are too much alike to learn how their shapes vary"
     if isinstance(result, str):
         report(0.9, "Fitting PCA to the pixels")
         pixels = fit(faces)
@@ -234,9 +242,8 @@ def fit_appearance(
 
 def _fit_or_explain(faces: Faces, report: Callable[[float, str], object]) -> Appearance | str:
     """The model of shape and texture, or the reason why it cannot help."""
-    training_matrix(faces)  # refuses what PCA cannot fit at all
     rows = np.random.default_rng(0).permutation(np.flatnonzero(~faces.is_test))
-    sample = faces[rows[:MOST_FACES]]
+    sample = faces[rows[: np.clip(SAMPLE_VALUES // faces.layout.size, *SAMPLE_FACES)]]
     if obstacle := _obstacle(sample):
         return obstacle
 
@@ -253,7 +260,7 @@ def _fit_or_explain(faces: Faces, report: Callable[[float, str], object]) -> App
 
     report(0.7, "Comparing with plain pixels")
     small = shrink(faces.images[rows[:TRIAL_PIXEL_FACES]], shape_within(faces.shape, TRIAL_PIXELS))
-    shaped = Appearance._fit(small[on_trial:MOST_FACES], coarse[on_trial:], reference)
+    shaped = Appearance._fit(small[on_trial : len(sample)], coarse[on_trial:], reference)
     if not _beats(shaped, fit(small[on_trial:]), small[:on_trial]):
         return "Moving the features does not rebuild these faces any better"
 
@@ -270,11 +277,9 @@ def _obstacle(faces: Faces) -> str | None:
     if min(faces.shape) < SHORTEST_SIDE:
         return f"These images are under {SHORTEST_SIDE} pixels across, too small to show a shape"
     images = faces.grey().images
-    mean = training_matrix(images)[0].mean.reshape(faces.shape)  # refuses NaN
+    mean = training_matrix(images)[0].mean.reshape(faces.shape)
     if np.sqrt(np.mean(mean**2)) < 0.25 * images[:50].std(axis=0).mean():
         return "The mean face has been subtracted from these images, which hides their features"
-    if not np.ptp(images.astype(float), axis=0).any():
-        return "These faces are all the same"
     if max(face_evidence(mean[None]), face_evidence(images[:12])) < 1:
         return "These images do not look like upright faces"
     return None
