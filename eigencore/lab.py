@@ -215,11 +215,13 @@ def feature_spans(face: Array) -> dict[str, tuple[Span, Span]]:
     """
     from eigencore.photo import find_faces  # slow to import
 
-    (height, width), found = face.shape[:2], find_faces(face)
+    height, width = face.shape[:2]
+    room = width // 3  # the detector misses a face that is cropped close to the eyes
     x, y, across, down = 0.5, 0.5, 1.0, 1.0
-    if found:
+    if found := find_faces(np.pad(face, [(room, room), (room, room), (0, 0)][: face.ndim], "edge")):
         box = found[0]
-        x, y, across, down = box.x / width, box.y / height, box.width / width, box.height / height
+        x, y = (box.x - room) / width, (box.y - room) / height
+        across, down = box.width / width, box.height / height
 
     def spans(top: float, bottom: float, reach: float) -> tuple[Span, Span]:
         rows = np.clip([y + top * down, y + bottom * down], 0, 1).tolist()

@@ -141,7 +141,8 @@ def test_shape_and_texture_repairs_unseen_eyes_better(faces, shaped):
 
 def test_either_model_removes_noise(either, few):
     face = few.images[few.is_test][0]
-    assert lab.rmse(lab.denoise(either, lab.add_noise(face, 50), 50, 20), face) < 30
+    cleaned = lab.denoise(either, lab.add_noise(face, 50), 50, 20)
+    assert lab.rmse(cleaned, face) < 1.15 * lab.rmse(either.reconstruct(face, 20), face)
 
 
 @pytest.mark.parametrize("name", ["YaleB_32x32.npy", "faces_train.txt"])
