@@ -311,7 +311,10 @@ def with_nan(vectors):
         (lambda f: upload("faces.npy", "\n<!DOCTYPE html><html>"), "faces.npy is a web page"),
         (lambda f: upload("faces.mat", "version https://git-lfs.github.com"), "Git LFS pointer"),
         (lambda f: upload("faces.npy", bytes(range(256))), "faces.npy is not an array"),
-        (lambda f: upload("faces.npy", "hello there\nand so on\n"), "faces.npy .*not an array"),
+        (
+            lambda f: upload("faces.npy", "hello there\nand so on\n"),
+            "faces.npy .*not an array",
+        ),
         (lambda f: upload("faces.pkl", pickle.dumps(f.vectors)), "pickle"),
         (lambda f: npy(cells(f.images)), "pickled"),
         (lambda f: npz(x=cells(f.images), y=f.labels), "faces.npz: x holds pickled"),
@@ -331,8 +334,8 @@ def with_nan(vectors):
         (lambda f: mat(fea=f.vectors, gnd=f.labels[1:]), "gnd has 399 labels.* 400"),
         (lambda f: mat(fea=f.vectors, gnd=f.labels / 3), "gnd has missing or fractional"),
         (
-            lambda f: npz(x_train=f.vectors, x_test=f.vectors, y_train=f.labels),
-            "y_train has 400 labels.* 800",
+            lambda f: npz(x_tr=f.vectors, x_te=f.vectors[:50], y_tr=f.labels, y_te=f.labels[:49]),
+            "y_te has 49 labels, but there are 50 faces in faces.npz: x_te",
         ),
         (lambda f: "no/such.npy", "no file at no/such.npy"),
         (lambda f: [], "No files"),

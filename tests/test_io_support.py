@@ -1,6 +1,7 @@
 """Builders of in-memory files, shared by the loading tests."""
 
 import io
+import tarfile
 import zipfile
 
 import numpy as np
@@ -46,8 +47,19 @@ def zipped(files, name="faces.zip"):
     return written(name, write)
 
 
+def tarred(files, **options):
+    def write(target):
+        with tarfile.open(fileobj=target, mode="w", **options) as archive:
+            for file in files:
+                member = tarfile.TarInfo(file.name)
+                member.size = len(file.getvalue())
+                archive.addfile(member, io.BytesIO(file.getvalue()))
+
+    return written("faces.tar", write)
+
+
 def table(rows, separator=",", header=None):
-    lines = [header] * bool(header) + list(rows)
+    lines = [header, *rows] if header else rows
     return "".join(separator.join(map(str, line)) + "\n" for line in lines)
 
 

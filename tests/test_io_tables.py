@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import eigencore as ec
 from eigencore.io import interpret, load, read, read_arrays
-from tests.test_io_support import table, upload, written
+from tests.test_io_support import mat, npy, npz, table, upload, written
 
 
 @pytest.fixture(scope="module")
@@ -260,3 +260,79 @@ def test_faces_as_columns_under_numbered_labels(faces):
     loaded = load(text(pd.DataFrame(faces.vectors.T, columns=faces.labels).to_csv()))
     assert_array_equal(loaded.images, faces.images)
     assert_array_equal(loaded.labels.astype(int), faces.labels)
+
+
+def workbook(**sheets):
+    def write(file):
+        with pd.ExcelWriter(file, engine="openpyxl") as writer:
+            for name, (frame, options) in sheets.items():
+                frame.to_excel(writer, sheet_name=name, **options)
+
+    return written("faces.xlsx", write)
+
+
+def parquet(frame):
+    return upload("faces.parquet", frame.rename(columns=str).to_parquet())
+
+
+BARE = {"index": False, "header": False}
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda x, who: workbook(a=(x.assign(who=who), {})),
+        lambda x, who: workbook(a=(x.astype(str).assign(who=who), BARE | {"startrow": 2})),
+        lambda x, who: workbook(a=(x.set_axis(who).T, {"startcol": 1})),
+        lambda x, who: workbook(
+            notes=(pd.DataFrame([["Taken in 1993"], ["by AT&T"]]), BARE),
+            pixels=(x, BARE),
+            people=(pd.DataFrame({"label": who}), {"index": False}),
+        ),
+        lambda x, who: [workbook(a=(pd.DataFrame({"label": who}), {})), npy(x.to_numpy())],
+        lambda x, who: parquet(x.assign(label=who)),
+        lambda x, who: parquet(x.add_prefix("pixel").set_axis(pd.Index(who, name="who"))),
+        lambda x, who: parquet(x.astype(str).assign(who=pd.Categorical(who))),
+        lambda x, who: parquet(pd.DataFrame({"who": who, "pixels": list(x.to_numpy())})),
+        lambda x, who: parquet(
+            pd.DataFrame({"who": who, "image": x.to_numpy().reshape(-1, 15, 15).tolist()})
+        ),
+        lambda x, who: parquet(
+            pd.DataFrame({"who": who, "pixels": table(x.to_numpy(), " ").splitlines()})
+        ),
+        lambda x, who: npy(np.column_stack([x, who])),
+        lambda x, who: npy(np.column_stack([who, x.astype(float)])),
+        lambda x, who: npz(x=x.to_numpy().astype("S").reshape(-1, 15, 15), y=who),
+        lambda x, who: mat(x=np.array(table(x.to_numpy(), " ").splitlines()), y=who),
+        lambda x, who: mat(raw=x.assign(who=who).to_numpy(object)),
+    ],
+)
+def test_spreadsheets_parquet_and_numbers_stored_as_text(faces, frame, build):
+    names = np.array([f"Zoë, {label}" for label in faces.labels])
+    loaded = load(build(frame, names))
+    assert_array_equal(loaded.images, faces.images, strict=True)
+    assert_array_equal(loaded.labels, names)
+
+
+def test_parquet_keeps_its_floats_and_numbered_labels(faces, frame):
+    values = frame.astype("f4") / 255
+    loaded = load(parquet(values.assign(target=faces.labels)))
+    assert_array_equal(loaded.vectors, values.to_numpy(), strict=True)
+    assert_array_equal(loaded.labels, faces.labels)
+
+
+def test_bad_spreadsheets_and_parquet_files_are_named(frame):
+    frame = frame.astype(object)
+    frame.iloc[9, 99] = "oops"
+    with pytest.raises(ec.DataError, match=r"faces.xlsx, sheet a: .*row 11, column 101 is 'oops'"):
+        load(workbook(a=(frame, {})))
+    with pytest.raises(ec.DataError, match=r"faces.parquet holds encoded pictures"):
+        load(parquet(pd.DataFrame({"image": [{"bytes": b"PNG"}] * 3, "label": 1})))
+
+
+@pytest.mark.parametrize("label", [None, "species", "label"])
+def test_a_table_of_four_measurements_has_too_few_columns(label):
+    frame = pd.DataFrame(np.random.default_rng(0).random((150, 4)), columns=[*"abcd"])
+    frame = frame.assign(**{label: np.repeat(["x", "y", "z"], 50)}) if label else frame
+    with pytest.raises(ec.DataError, match=r"faces.csv has only 4 columns of numbers"):
+        load(text(frame.to_csv(index=False)))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from eigencore._lazy import lazy_property
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import naming
@@ -21,6 +22,13 @@ class Variable:
     note: str = ""  # for the summary
     verbatim: bool = False  # one of our own exports, to be given back untouched
     aligned: bool | None = None  # for image files: whether the faces were found and aligned
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def is_named_as_labels(self) -> bool:
+        return naming.means_labels(self.key or self.file)
 
     @property
     def title(self) -> str:
@@ -47,6 +55,25 @@ class Contents:
     def aligned(self) -> bool | None:
         """Whether the faces in the image files were aligned; None if there are no image files."""
         return next((v.aligned for v in self.variables if v.aligned is not None), None)
+
+    @lazy_property
+    def arrays(self) -> list[Variable]:
+        """The variables that could be faces."""
+        return [variable for variable in self.variables if variable.values.ndim > 1]
+
+    @lazy_property
+    def vectors(self) -> list[Variable]:
+        """The variables that could say something about each face."""
+        return [variable for variable in self.variables if variable.values.ndim == 1]
+
+    @lazy_property
+    def side_tables(self) -> dict[str, list[Variable]]:
+        """The vectors of each file that holds no faces."""
+        tables, with_faces = dict[str, list[Variable]](), {array.file for array in self.arrays}
+        for vector in self.vectors:
+            if vector.file not in with_faces:
+                tables.setdefault(vector.file, []).append(vector)
+        return tables
 
     def name_of(self, variable: Variable) -> str:
         """The shortest name that tells it from the others."""

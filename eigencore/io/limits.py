@@ -20,14 +20,14 @@ class Budget:
     """A running total of bytes, which may not pass `UNPACKED_MB`."""
 
     def __init__(self) -> None:
-        self.spent = 0
+        self.spent, self.limit = 0, UNPACKED_MB
 
     def spend(self, name: str, nbytes: int) -> None:
         self.spent += nbytes
-        if self.spent > UNPACKED_MB * MB:
+        if self.spent > self.limit * MB:
             raise TooLarge(
                 f"{name} takes the unpacked data to {self.spent // MB:,} MB or more, and the limit "
-                f"is {UNPACKED_MB:,} MB. Save fewer or smaller faces, or store them as 8-bit."
+                f"is {self.limit:,} MB. Save fewer or smaller faces, or store them as 8-bit."
             )
 
     def admit(self, name: str, shape: tuple[int, ...], itemsize: int) -> None:

@@ -2,7 +2,9 @@
 
 import posixpath
 import warnings
-from collections.abc import Sequence
+import zipfile
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -10,22 +12,33 @@ from eigencore.errors import DataError
 from eigencore.faces import Faces, Order
 from eigencore.images import Array, Shape
 from eigencore.io import limits, naming, pixels
+from eigencore.io._isolation import isolated
 from eigencore.io._workers import Progress, Reporter
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotData, TooLarge, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File, Gathering, Source, as_file, source_name
 from eigencore.io.inference.interpretation import interpret
+from eigencore.io.inference.series import join_series
 from eigencore.io.readers import exported
 from eigencore.io.readers import image as image_files
 from eigencore.io.readers.album import read_album
+from eigencore.io.readers.frames import read_parquet, read_workbook
 from eigencore.io.readers.matlab import read_hdf5, read_mat
 from eigencore.io.readers.npy import read_npy, read_npz
-from eigencore.io.readers.tables import Table, read_table
+from eigencore.io.readers.tables import Stored, Table, read_table
 from eigencore.io.readers.text import printed_array, read_text
 from eigencore.io.readers.variables import variables_of
 
 Sources = Source | Sequence[Source]
+
+# The libraries behind these can crash or hang on a damaged file, so they run in a child process.
+_NATIVE_READERS = {
+    "mat": (read_mat, "a MATLAB file"),
+    "hdf5": (read_hdf5, "an HDF5 file"),
+    "parquet": (read_parquet, "a Parquet file"),
+    "workbook": (read_workbook, "a spreadsheet"),
+}
 
 
 def load(
@@ -56,7 +69,7 @@ def load(
         faces_axis=faces_axis,
     )
     unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
-    rivals = sorted({v.title for v in contents.variables if v.values.ndim > 1 and v.file in unused})
+    rivals = sorted({array.title for array in contents.arrays if array.file in unused})
     if rivals and variable is None:
         warnings.warn(
             f"Loaded {reading.variable} and left out {', '.join(rivals)}: matrices combine only "
@@ -112,6 +125,8 @@ def read(
             variables += read_album(
                 images, resolution, reporter, left_out, colour=colour, align=align
             )
+        else:
+            variables = join_series(variables)
     for variable in variables:
         variable.values.flags.writeable = False
     left_out.sort(key=lambda entry: naming.natural_key(entry[0]))
@@ -123,13 +138,11 @@ def read_arrays(source: Source) -> dict[str, Array]:
 
     A file's only array is named after the file. Text gives float64, squeezed as by `loadtxt`.
     """
-    file, left_out = as_file(source), LeftOut()
-    stored = _parse(file, limits.Budget(), Reporter(), left_out)
-    if isinstance(stored, Table):
-        numbers = np.atleast_1d(stored.numbers.astype(float).squeeze())
-        stored = {"": numbers} if numbers.size else {}
-    stem = posixpath.splitext(file.name)[0]
-    arrays = {key or stem: array for key, array in stored.items() if array.dtype.kind in "buifc"}
+    file, arrays = as_file(source), {}
+    for key, v in _parse(file, limits.Budget(), Reporter(), []).items():
+        array = np.atleast_1d(v.numbers.astype(float).squeeze()) if isinstance(v, Table) else v
+        if array.dtype.kind in "buifc" and (array.size or array is v):  # an empty table is text
+            arrays[key or posixpath.splitext(file.name)[0]] = array
     if not arrays:
         raise DataError(f"{file.name} holds no array of numbers. Save one with numpy.save.")
     return arrays
@@ -161,7 +174,7 @@ def _name(given: list[Source], files: list[File]) -> str:
 
 
 def _is_image(file: File) -> bool:
-    if (kind := file.kind) != "other":
+    if kind := file.kind:
         return kind == "image"
     return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and image_files.is_image(file)
 
@@ -170,23 +183,38 @@ def _variables(
     file: File, colour: bool, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
 ) -> list[Variable]:
     stored = _parse(file, budget, reporter, left_out)
-    arrays = stored.arrays() if isinstance(stored, Table) else stored
-    if exported.FORMAT_KEY in arrays:
-        with decoding(file.name, "an exported dataset"):
-            return exported.dataset_variables(file.name, arrays)
-    return list(variables_of(file.name, arrays, colour, left_out))
+    if exported.is_model(stored):
+        raise NotData(file.name, "a saved model, not a dataset", "Load the faces it was fitted to.")
+    with decoding(file.name, "an array"):
+        if exported.FORMAT_KEY in stored:
+            return exported.dataset_variables(file.name, stored)
+        return list(variables_of(file.name, stored, colour, left_out))
 
 
-def _parse(
-    file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
-) -> dict[str, Array] | Table:
+def _parse(file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut) -> Stored:
     head = file.read(formats.HEAD)
     formats.refuse_impostor(file.name, head)
-    kind = formats.identify(head)
-    if kind == "npy":
-        return {"": read_npy(file, budget)}
-    if reader := {"zip": read_npz, "mat": read_mat, "hdf5": read_hdf5}.get(kind):
-        return reader(file, budget, left_out)
+    kind: str = formats.identify(head)
+    if kind in ("npy", "zip"):
+        with (
+            decoding(file.name, f"a .{kind} file"),
+            file.open() as stream,
+        ):
+            if kind == "npy":
+                return {"": read_npy(file.name, stream, file.size, budget)}
+            if (kind := formats.zip_holds(zipfile.ZipFile(stream).namelist())) == "arrays":
+                return read_npz(file.name, stream, budget, left_out)
+    if head.startswith((b"PK", b"\xd0\xcf")) and formats.suffix(file.name) in (".xls", ".ods"):
+        kind = "workbook"
+    if kind in _NATIVE_READERS:
+        reader, what = _NATIVE_READERS[kind]
+        with decoding(file.name, what):
+            work = partial(_read_in_child, reader, file.seekable(), budget)
+            stored, budget.spent, skipped = isolated(work, file.size)
+        left_out += skipped
+        return stored
+    if kind:
+        raise NotData(file.name, "a document or an archive", formats.WHAT_LOADS)
     limits.Budget().spend(file.name, file.size)
     try:
         text = read_text(file)
@@ -196,7 +224,16 @@ def _parse(
         raise
     if (array := printed_array(file.name, text)) is not None:
         return {"": array}
-    return read_table(file.name, text, budget, reporter, left_out)
+    with decoding(file.name, "a table"):
+        return {"": read_table(file.name, text, budget, reporter, left_out)}
+
+
+def _read_in_child(
+    reader: Callable[..., Stored], file: File, budget: limits.Budget
+) -> tuple[Stored, int, LeftOut]:
+    left_out: LeftOut = []
+    with file.open() as stream:
+        return reader(file.name, stream, budget, left_out), budget.spent, left_out
 
 
 def _reason_to_leave_out(file: File, error: DataError, has_images: bool) -> str | None:
@@ -205,5 +242,5 @@ def _reason_to_leave_out(file: File, error: DataError, has_images: bool) -> str 
         return None
     if isinstance(error, NotData):
         return error.reason
-    is_data = formats.suffix(file.name) in formats.DATA_SUFFIXES or file.kind != "other"
+    is_data = formats.suffix(file.name) in formats.DATA_SUFFIXES or file.kind
     return "neither an image nor a table" if has_images or not is_data else None

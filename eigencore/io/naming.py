@@ -31,6 +31,8 @@ _NAME_PARTS = {
     "first letters": r"([^\W\d_]+)\d",  # aa1-0
     "last part": r".*[\W_]([^\W_]+)$",  # 17_2
     "last letters": r".*\d([^\W\d_]+)$",  # 1a
+    "second part": r"[^\W_]+[\W_]+([^\W_]+)",  # img_ana_3_left
+    "third part": r"(?:[^\W_]+[\W_]+){2}([^\W_]+)",
 }
 
 

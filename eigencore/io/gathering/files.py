@@ -7,15 +7,17 @@ import os
 import posixpath
 import re
 import tarfile
+import threading
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 
 from eigencore.errors import DataError
 from eigencore.io import limits
@@ -27,13 +29,10 @@ from eigencore.io.naming import natural_key
 Source = str | os.PathLike[str] | IO[bytes]
 
 MAX_NESTING = 3  # a .tar.gz inside a .zip
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    "gzip": gzip.open,
-    "bzip2": bz2.open,
-    "xz": lzma.open,
-}
+_UTF8_FLAG = 0x800
+_DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
 _CLUTTER = {
-    r"(^|/)(__MACOSX/|\.[^./]|(thumbs\.db|desktop\.ini)$)": "a hidden or system file",
+    r"(^|/)(__MACOSX/|\.[^./]|~\$|(thumbs\.db|desktop\.ini)$)": "a hidden or system file",
     r"(^|/)(readme|licen[cs]e|copying)(\.\w+)?$|\.(md|log|info|bib|py|m|ipynb)$": "notes or code",
     r"_Ambient\.pgm$": "an ambient-light frame, not a lit face",
     r"\.bad$": "marked as bad by the dataset's authors",
@@ -47,7 +46,7 @@ class File:
 
     name: str  # with forward slashes; never used as a path
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[bytes]]  # a picklable `partial`, except in a zip member
 
     def read(self, count: int = -1) -> bytes:
         with decoding(self.name, "a file"), self.open() as stream:
@@ -59,6 +58,10 @@ class File:
         if formats.has_image_suffix(self.name):
             return "image"
         return formats.identify(self.read(formats.HEAD))
+
+    def seekable(self) -> "File":
+        """The same bytes, on disk or in memory. A zip member starts over at each jump back."""
+        return self if isinstance(self.open, partial) else _in_memory(self.name, self.read())
 
 
 def as_file(source: Source) -> File:
@@ -116,12 +119,12 @@ class Gathering(ExitStack):
             elif not entry.is_file():
                 self.left_out.append((name, "a broken link or a special file"))
             elif self._wanted(name):
-                yield File(f"{root}/{name}", entry.stat().st_size, partial(_open_path, entry.path))
+                yield _on_disk(f"{root}/{name}", entry.stat().st_size)
 
     def _wanted(self, name: str) -> bool:
         for pattern, reason in _CLUTTER_PATTERNS.items():
             if pattern.search(name):
-                self.left_out.append((name, reason))
+                self.left_out.append((name if name.isascii() else _tidy(name), reason))
                 return False
         return True
 
@@ -133,30 +136,37 @@ class Gathering(ExitStack):
         if depth == MAX_NESTING:
             raise DataError(f"{label} is an archive deep inside other archives. Unpack it first.")
         with decoding(label, f"a {kind} archive"):
-            stream = self.enter_context(file.open())
-            if kind == "zip":
-                members = self._zip_members(file, stream)
-            elif kind == "tar":
-                members = self._tar_members(file, stream)
-            else:
-                members = self._decompressed(file, _DECOMPRESSORS[kind](stream))
+            members = self._zip_members(file) if kind == "zip" else self._stream_members(file, kind)
             for member in members:
                 yield from [file] if member is file else self._unpack(member, depth + 1)
 
-    def _zip_members(self, file: File, stream: IO[bytes]) -> Iterator[File]:
-        label = posixpath.basename(file.name)
-        archive = zipfile.ZipFile(stream)
-        members = [member for member in archive.infolist() if not member.is_dir()]
+    def _zip_members(self, file: File) -> Iterator[File]:
+        label, source, own = posixpath.basename(file.name), file.seekable(), threading.local()
+
+        def archive() -> zipfile.ZipFile:
+            if not hasattr(own, "archive"):  # threads cannot share one (CPython gh-127847)
+                own.archive = zipfile.ZipFile(self.enter_context(source.open()))
+            return own.archive
+
+        def opener(member: zipfile.ZipInfo) -> Callable[[], IO[bytes]]:
+            return lambda: archive().open(member)
+
+        members = [member for member in archive().infolist() if not member.is_dir()]
         if any(member.flag_bits & 1 for member in members):
             raise DataError(f"{label} needs a password. Unpack it, and load the folder.")
         self._budget.spend(label, sum(member.file_size for member in members))
-        names = archive.namelist()
-        if formats.is_npz(names) or formats.is_office(names):
+        holds = formats.zip_holds(names := archive().namelist())
+        is_folder = formats.suffix(label) == ".zip" and "upside_down.npy" not in names  # no export
+        if holds != "files" and not (holds == "arrays" and is_folder):
             yield file
             return
         for member in members:
-            if self._wanted(name := _tidy(member.filename)):
-                yield File(f"{file.name}/{name}", member.file_size, partial(archive.open, member))
+            name = member.filename
+            if not member.flag_bits & _UTF8_FLAG:
+                with suppress(UnicodeError):  # macOS and the zip command write UTF-8 unmarked
+                    name = name.encode("cp437").decode()
+            if self._wanted(name := _tidy(name)):
+                yield File(f"{file.name}/{name}", member.file_size, opener(member))
 
     def _tar_members(self, file: File, stream: IO[bytes]) -> Iterator[File]:
         """Read into memory in one pass, since a compressed stream cannot be entered midway."""
@@ -172,29 +182,31 @@ class Gathering(ExitStack):
             if stream.tell() < archive.offset + tarfile.BLOCKSIZE:
                 raise EOFError("its end is missing")
 
-    def _decompressed(self, file: File, stream: IO[bytes]) -> Iterator[File]:
-        kind = formats.identify(stream.read(formats.HEAD))
-        stream.seek(0)
-        if kind == "tar":
-            yield from self._tar_members(file, stream)
-            return
-        content = BytesIO()
-        while chunk := stream.read(limits.MB):
-            self._budget.spend(posixpath.basename(file.name), content.write(chunk))
+    def _stream_members(self, file: File, kind: str) -> Iterator[File]:
+        """The members of a tar file, or the one file that was compressed."""
+        with file.open() as raw, _DECOMPRESSORS.get(kind, nullcontext)(raw) as stream:
+            is_tar = formats.identify(stream.read(formats.HEAD)) == "tar"
+            stream.seek(0)
+            if is_tar:
+                yield from self._tar_members(file, stream)
+                return
+            content = BytesIO()
+            while chunk := stream.read(limits.MB):
+                self._budget.spend(posixpath.basename(file.name), content.write(chunk))
         yield _in_memory(re.sub(r"\.(gz|bz2|xz)$", "", file.name), content.getvalue())
 
 
 def source_name(source: Source) -> str:
     """What to call a source."""
     if isinstance(source, str | os.PathLike):
-        return Path(source).absolute().name
+        return _tidy(Path(source).absolute().name)
     return posixpath.basename(_upload_name(source))
 
 
 def _from_path(path: Path) -> File:
     if not path.is_file():
         raise DataError(f"There is no file at {path}. Check its name and its folder.")
-    return File(path.absolute().as_posix(), path.stat().st_size, partial(_open_path, str(path)))
+    return _on_disk(path.absolute().as_posix(), path.stat().st_size)
 
 
 def _and_above(root: str, folder: str) -> list[Path]:
@@ -202,8 +214,8 @@ def _and_above(root: str, folder: str) -> list[Path]:
     return [path.resolve() for path in (here, *here.parents)]
 
 
-def _open_path(path: str) -> IO[bytes]:
-    return open(path, "rb")  # noqa: PTH123
+def _on_disk(path: str, size: int) -> File:
+    return File(_tidy(path), size, partial(open, path, "rb"))  # type: ignore[arg-type]
 
 
 def _upload(stream: IO[bytes]) -> File:
@@ -244,4 +256,6 @@ def _is_relative(name: str) -> bool:
 
 
 def _tidy(name: str) -> str:
-    return posixpath.normpath(name.replace("\\", "/"))
+    """One spelling of a name, whatever the system. Bytes that are not UTF-8 count as Latin-1."""
+    name = re.sub("[\\udc80-\\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), name)
+    return posixpath.normpath(normalize("NFC", name).replace("\\", "/"))

@@ -9,13 +9,13 @@ from typing import Literal
 from eigencore.errors import DataError
 from eigencore.io.errors import NotData
 
-Kind = Literal["image", "npy", "mat", "hdf5", "zip", "tar", "gzip", "bzip2", "xz", "other"]
+Kind = Literal["image", "npy", "mat", "hdf5", "parquet", "zip", "tar", "gzip", "bzip2", "xz", ""]
 
 HEAD = 1024
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 DATA_SUFFIXES = TEXT_SUFFIXES | {".npy", ".npz", ".mat", ".h5", ".hdf5", ".zip", ".tar", ".gz"}
 HEIF_SUFFIXES = frozenset({".heic", ".heif", ".hif"})
-WHAT_LOADS = "Load images, an archive of them, or a .npy, .npz, .mat, .csv or .txt file."
+WHAT_LOADS = "Load images, a zip of them, or a .npy, .npz, .mat, .csv, .xlsx or .parquet file."
 
 # Pillow only recognises these, or would hand them to another program.
 _NOT_DECODED = {"BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF"}
@@ -23,13 +23,15 @@ _SIGNATURES: dict[Kind, bytes] = {
     "npy": rb"\x93NUMPY",
     "hdf5": rb"(.{512})?\x89HDF\r\n",
     "mat": rb"MATLAB",
+    "parquet": rb"PAR1",
     "zip": rb"PK(\x03\x04|\x05\x06)",
     "gzip": rb"\x1f\x8b",
     "bzip2": rb"BZh\d1AY",
     "xz": rb"\xfd7zXZ",
     "tar": rb".{257}ustar",
 }
-_IMPOSTORS = {
+_AS_NUMPY = "Save the arrays with numpy.savez."
+_NOT_READ = {
     rb"\Z": ("empty", "Download or save it again."),
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|!--)": (
         "a web page (HTML), not the data",
@@ -39,22 +41,32 @@ _IMPOSTORS = {
         "a Git LFS pointer, not the data",
         "Run 'git lfs pull', or use the site's Download button.",
     ),
-    rb"\x80[\x02-\x05]": (
-        "a Python pickle, which is never opened because it can run code",
-        "Save the arrays with numpy.savez.",
-    ),
+    rb"\x80[\2-\5]": ("a Python pickle, which is never opened because it can run code", _AS_NUMPY),
     rb"Rar!|7z\xbc\xaf": ("a RAR or 7z archive", "Unpack it, or pack it as a zip."),
+    rb"RD[ABX][23]\n|X\n\0\0\0[\2\3]": ("an R data file", "In R, save it with write.csv."),
+    rb"ARROW1|FEA1": ("a Feather or Arrow file", "Save the table as Parquet or CSV."),
+    rb"\$FL[23]@|<stata_dta>|\0{12}\xc2\xea": ("an SPSS, Stata or SAS file", "Save it as CSV."),
+    rb"SQLite format": ("an SQLite database", "Export the table as CSV."),
+    rb"CDF[\1\2\5]": ("a classic NetCDF file", _AS_NUMPY),
+    rb"\0\0\x08[\1-\4]\0": ("an IDX file, as MNIST has them", _AS_NUMPY),
+    rb"(?s)PK.{28}[\w.-]+/data\.pkl": ("a PyTorch file, which can run code", _AS_NUMPY),
+    rb"(?i)(\s|%.*\n)*@relation": ("a Weka ARFF file", "Export it as CSV."),
+    rb"# Created by Octave": ("an Octave text file", "In Octave, save it with save -v7."),
+    rb"(?s)....ftyp(isom|mp4|qt)|RIFF....AVI|\x1aE\xdf\xa3": (
+        "a video",
+        "Save its frames as images.",
+    ),
 }
 
 
 def identify(head: bytes) -> Kind:
-    """The kind that has a signature of its own; text and images are told apart later."""
-    return next((kind for kind, mark in _SIGNATURES.items() if re.match(mark, head, re.S)), "other")
+    """The kind that has a signature of its own; "" for text, images and the rest."""
+    return next((kind for kind, mark in _SIGNATURES.items() if re.match(mark, head, re.S)), "")
 
 
 def refuse_impostor(name: str, head: bytes) -> None:
     """Say what a failed download or a file of a kind that is not read really is."""
-    for mark, (reason, way_out) in _IMPOSTORS.items():
+    for mark, (reason, way_out) in _NOT_READ.items():
         if re.match(mark, head):
             if suffix(name) in DATA_SUFFIXES or has_image_suffix(name):
                 raise DataError(f"{name} is {reason}. {way_out}")
@@ -70,12 +82,14 @@ def has_image_suffix(name: str) -> bool:
     return ending not in DATA_SUFFIXES and ending in _image_suffixes()
 
 
-def is_npz(members: Sequence[str]) -> bool:
-    return bool(members) and all(re.fullmatch(r"[^/]+\.npy", name) for name in members)
-
-
-def is_office(members: Sequence[str]) -> bool:
-    return "[Content_Types].xml" in members or "mimetype" in members
+def zip_holds(members: Sequence[str]) -> Literal["arrays", "workbook", "document", "files"]:
+    """What a zip file is, by the names in it: other formats are zip files too."""
+    if members and all(re.fullmatch(r"[^/]+\.npy", name) for name in members):
+        return "arrays"
+    if any(name.startswith("xl/workbook.") for name in members):
+        return "workbook"
+    marks = r"\[Content_Types]\.xml|mimetype|[^/]+/data/0"  # Office, OpenDocument, PyTorch
+    return "document" if any(re.fullmatch(marks, name) for name in members) else "files"
 
 
 def image_formats(name: str) -> list[str]:

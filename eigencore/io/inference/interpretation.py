@@ -14,7 +14,7 @@ from eigencore.io.errors import NotImages
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference import labels as labelling
 from eigencore.io.inference.arrangement import Arrangement, Known, arrange
-from eigencore.io.inference.layout import LARGEST, plausible_shapes, sample
+from eigencore.io.inference.layout import LARGEST, MIN_PIXELS, plausible_shapes, sample
 
 SCALE_RATIO = 5  # a train and a test set whose spreads differ more are not on one scale
 CENTRED_RATIO = 0.1  # not 0, since the mean may have been that of other faces too
@@ -59,11 +59,12 @@ def interpret(
         _check_offered(contents, "variable", variable, list(candidates))
     tried = candidates if variable is None else {variable: candidates[variable]}
     known = Known(
-        shape, order, upside_down, faces_axis, contents.colour, labelling.counts(contents)
+        shape, order, upside_down, faces_axis, contents.colour, labelling.label_counts(contents)
     )
     variable, parts = _first_with_faces(tried, known)
 
-    sources = labelling.labellings(contents, parts)
+    annotations = [labelling.Annotations(contents, part) for part in parts]
+    sources = labelling.labellings(annotations)
     offered = {source.name: source for source in sources}
     if isinstance(labels, str):
         _check_offered(contents, "label source", labels, list(offered))
@@ -71,13 +72,13 @@ def interpret(
     elif labels is False:
         chosen = None
     else:
-        labelling.check_none_is_lost(contents, parts, sources)
+        labelling.check_none_is_lost(annotations, sources)
         chosen = next((source for source in sources if source.is_likely), None)
 
     layout = parts[0].layout
     if upside_down is not None:
         layout = replace(layout, upside_down=bool(upside_down))
-    faces = _assemble(contents, parts, layout, None if chosen is None else chosen.values)
+    faces = _assemble(annotations, layout, None if chosen is None else chosen.values)
     label_name = None if chosen is None else chosen.name
     return Reading(
         faces=faces,
@@ -96,8 +97,7 @@ def interpret(
 
 def _candidates(contents: Contents) -> dict[str, list[Variable]]:
     """The arrays and train/test pairs that could be the faces, likeliest first."""
-    arrays = [variable for variable in contents.variables if variable.values.ndim > 1]
-    if not arrays:
+    if not (arrays := contents.arrays):
         raise _nothing_to_fit(contents)
     train, test = ([v for v in arrays if v.role == role] for role in ("train", "test"))
     pairs = [
@@ -120,16 +120,22 @@ def _candidates(contents: Contents) -> dict[str, list[Variable]]:
 
 
 def _nothing_to_fit(contents: Contents) -> DataError:
-    if contents.variables:
-        vector = max(contents.variables, key=lambda variable: len(variable.values))
-        if vector.values.dtype.kind == "U":
-            return DataError(f"{vector.title} holds text, not an array of pixels. {WHAT_LOADS}")
-        return DataError(
-            f"{vector.title} is a 1-D array of {len(vector.values):,} values: one face, or a list "
-            "of labels. PCA needs at least two faces, one a row; labels load together with them."
-        )
     reasons = "".join(f" {name} is {reason}." for name, reason in contents.left_out[:3])
-    return DataError(f"{contents.name} holds no faces.{reasons} {WHAT_LOADS}")
+    if not contents.vectors:
+        return DataError(f"{contents.name} holds no faces.{reasons} {WHAT_LOADS}")
+    vector = max(contents.vectors, key=len)
+    table = [v for v in contents.vectors if v.file == vector.file and len(v) == len(vector)]
+    if (numeric := sum(v.values.dtype.kind != "U" for v in table)) > 1:
+        return DataError(
+            f"{vector.file} has only {numeric} columns of numbers, too few to be the pixels of a "
+            f"face (at least {MIN_PIXELS}). Load a table with one face in each row.{reasons}"
+        )
+    if vector.values.dtype.kind == "U":
+        return DataError(f"{vector.title} holds text, not an array of pixels. {WHAT_LOADS}")
+    return DataError(
+        f"{vector.title} is a 1-D array of {len(vector):,} values: one face, or a list of labels. "
+        f"PCA needs at least two faces, one a row; labels load together with them.{reasons}"
+    )
 
 
 def _check_offered(contents: Contents, what: str, name: str, offered: list[str]) -> None:
@@ -178,24 +184,22 @@ def _matching(train: Arrangement, variable: Variable) -> Arrangement:
 
 
 def _assemble(
-    contents: Contents, parts: list[Arrangement], layout: Layout, labels: Array | None
+    annotations: list[labelling.Annotations], layout: Layout, labels: Array | None
 ) -> Faces:
+    contents, parts = annotations[0].contents, [each.part for each in annotations]
     title = " + ".join(part.variable.title for part in parts)
     counts = [len(part.vectors) for part in parts]
     shape = pixels.within(layout.shape, contents.resolution)
     limits.check_faces(title, sum(counts), (*shape, *layout.image_shape[2:]))
     largest = max(map(_largest_value, parts))
     stacks = [shrink(layout.to_images(part.vectors), shape) for part in parts]
-    names = [labelling.face_names(contents, part) for part in parts]
-    known_names = [column for column in names if column is not None]
+    names = [each.names for each in annotations if each.names is not None]
     is_pair = len(parts) == 2
     faces = Faces.of(
         np.concatenate(stacks) if is_pair else stacks[0],
         labels,
-        is_test=np.repeat([False, True], counts)
-        if is_pair
-        else labelling.held_out(contents, parts[0]),
-        names=np.concatenate(known_names) if len(known_names) == len(parts) else None,
+        is_test=np.repeat([False, True], counts) if is_pair else annotations[0].held_out(),
+        names=np.concatenate(names) if len(names) == len(parts) else None,
         order=layout.order,
         upside_down=layout.upside_down,
         planar=layout.channels == "planar",

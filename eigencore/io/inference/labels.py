@@ -1,8 +1,7 @@
 """Which of the other variables give the faces their labels, their names and their split."""
 
 import posixpath
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +9,11 @@ from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io import naming
 from eigencore.io.contents import Contents, Variable
-from eigencore.io.gathering.formats import TEXT_SUFFIXES, has_image_suffix, suffix
+from eigencore.io.gathering.formats import TEXT_SUFFIXES, suffix
 from eigencore.io.inference.arrangement import Arrangement
+from eigencore.io.inference.listing import find_listing, lists_files
+
+_WAY_OUT = "or load the faces without labels."
 
 
 @dataclass(frozen=True)
@@ -24,206 +26,158 @@ class Labelling:
     origins: tuple[Variable, ...] = ()
 
 
-def counts(contents: Contents) -> frozenset[int]:
+class Annotations:
+    """What the vectors of some files say about one array of faces."""
+
+    def __init__(self, contents: Contents, part: Arrangement) -> None:
+        self.contents, self.part, self.count = contents, part, len(part.vectors)
+        faces = part.variable
+        own = [v for v in contents.vectors if v.file == faces.file]
+        tables = {} if faces.verbatim else contents.side_tables
+        others = [vector for table in tables.values() for vector in table]
+        self.names = next((v.values for v in own if len(v) == self.count and lists_files(v)), None)
+        # A file given for the purpose comes first, then what is called a label, then stored order.
+        self.vectors = [
+            vector
+            for group in (others, own)
+            for vector in sorted(group, key=lambda v: not v.is_named_as_labels)
+            if faces.verbatim or not faces.role or vector.role in (None, faces.role)
+        ]
+        self.mismatches: dict[str, str] = {}  # by file: why its rows do not match the faces
+        rows = {file: self._rows_by_name(table) for file, table in tables.items()}
+        self.columns: dict[Variable, Array] = {}  # the vectors with an entry for each face
+        for vector in self.vectors:
+            if vector.file in self.mismatches:
+                continue
+            if (order := rows.get(vector.file)) is not None:
+                self.columns[vector] = _taken(vector.values, order)
+            elif len(vector) == self.count or _is_headed(vector, self.count):
+                self.columns[vector] = vector.values[-self.count :]
+
+    def _rows_by_name(self, table: list[Variable]) -> Array | None:
+        """Each face's row in a table that lists the files. Only test faces may lack one."""
+        if self.names is None or not (listing := find_listing(self.names, table)):
+            return None
+        unlisted = self.names[listing.rows < 0].tolist()
+        if listing.rows.max() >= 0:
+            unlisted = [n for n in unlisted if naming.role(posixpath.dirname(n)) != "test"]
+        if unlisted:
+            self.mismatches[table[0].file] = listing.mismatch(unlisted[0])
+        return listing.rows
+
+    def labellings(self) -> list[Labelling]:
+        """Every way to label these faces, likeliest first."""
+        if self.part.variable.verbatim:
+            stored = [vector for vector in self.vectors if vector.key == "labels"]
+            return [Labelling(v.key, v.values, True, (v,)) for v in stored]
+        found = [one for pair in self.columns.items() for one in _direct(self.contents, *pair)]
+        for name, column in self.part.columns.items():
+            if (values := _as_labels(column)) is not None:
+                found.append(Labelling(name, values, _has_groups(values)))
+        for vector in self.vectors:
+            if vector not in self.columns and vector.file not in self.mismatches:
+                found += self._by_person(vector, found)
+        return sorted(found, key=lambda labelling: not labelling.is_likely)
+
+    def _by_person(self, vector: Variable, known: list[Labelling]) -> list[Labelling]:
+        """From one entry a person: how many faces each has, or what each number is called."""
+        name, values = self.contents.name_of(vector), _as_labels(vector.values)
+        if values is not None and values.dtype.kind == "U":
+            for numbers in (one.values for one in known if one.values.dtype.kind == "i"):
+                if numbers.min() in (0, 1) and np.ptp(numbers) + 1 == len(values):
+                    return [Labelling(name, values[numbers - numbers.min()], False, (vector,))]
+        elif values is not None and values.min() > 0 and values.sum(dtype=float) == self.count:
+            people = np.arange(1, len(values) + 1).repeat(values)
+            return [] if vector.is_named_as_labels else [Labelling(name, people, True, (vector,))]
+        return []
+
+    def held_out(self) -> Array:
+        """True where a column such as FER2013's Usage holds a face out."""
+        for vector in sorted(self.columns, key=lists_files):
+            is_test = _as_mask(vector, values := self.columns[vector])
+            if is_test is None and not vector.verbatim and _is_split(values):
+                is_test = _marked_for_testing(vector, values)
+            if is_test is not None and not is_test.all():
+                return is_test
+        return np.zeros(self.count, bool)
+
+
+def label_counts(contents: Contents) -> frozenset[int]:
     """How many entries the likely labels have, which is likely the number of faces."""
-    return frozenset(len(v.values) for v in _vectors(contents) if _is_meant_as_labels(contents, v))
+    return frozenset(len(v) for v in contents.vectors if _is_meant_as_labels(contents, v))
 
 
-def labellings(contents: Contents, parts: list[Arrangement]) -> list[Labelling]:
+def labellings(parts: list[Annotations]) -> list[Labelling]:
     """Every way to label a set of faces or a train/test pair, likeliest first."""
-    if len(parts) == 1:
-        return _of_part(contents, parts[0])
-    train, test = (_of_part(contents, part) for part in parts)
-    pairs = [
-        (first, second)
-        for first in train
-        for second in test
-        if naming.without_role(first.name) == naming.without_role(second.name)
-    ]
-    if not pairs and train and test and train[0].origins != test[0].origins:
-        pairs = [(train[0], test[0])]
-    joined = [
+    train, *rest = (part.labellings() for part in parts)
+    if not rest:
+        return train
+    contents, count = parts[0].contents, sum(part.count for part in parts)
+    pairs = [(a, b) for a in train for b in rest[0] if not a.origins or a.origins != b.origins]
+    alike = [(a, b) for a, b in pairs if naming.without_role(a.name) == naming.without_role(b.name)]
+    found = [
         Labelling(
-            first.name if first.name == second.name else f"{first.name} + {second.name}",
-            np.concatenate([first.values, second.values]),
-            first.is_likely or second.is_likely,
-            first.origins + second.origins,
+            a.name if a.name == b.name else f"{a.name} + {b.name}",
+            np.concatenate([a.values, b.values]),
+            a.is_likely or b.is_likely,
+            a.origins + b.origins,
         )
-        for first, second in pairs
+        for a, b in alike or pairs[:1]
     ]
-    count = sum(len(part.vectors) for part in parts)
-    whole = [vector for vector in _vectors(contents) if len(vector.values) == count]
-    return joined + [
-        found for vector in whole for found in _direct(contents, vector, vector.values)
-    ]
+    for vector in contents.vectors:
+        found += _direct(contents, vector, vector.values) if len(vector) == count else []
+    rows = np.where(np.arange(count) < parts[0].count, np.arange(count), -1)
+    return found or [replace(one, values=_taken(one.values, rows)) for one in train]
 
 
-def check_none_is_lost(
-    contents: Contents, parts: list[Arrangement], found: list[Labelling]
-) -> None:
+def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None:
     """Refuse what was plainly meant as these faces' labels, but cannot be."""
+    contents, chosen = parts[0].contents, [part.part.variable for part in parts]
     used = {origin for labelling in found for origin in labelling.origins}
-    chosen = [part.variable for part in parts]
-    others = [v for v in contents.variables if v.values.ndim > 1 and v not in chosen]
-    counts = [len(part.vectors) for part in parts]
-    for vector in _vectors(contents):
-        values, is_alone = vector.values, _is_alone(contents, vector)
+    other_sides = {n for v in contents.arrays if v not in chosen for n in v.values.shape}
+    for vector in contents.vectors:
+        own = [part for part in parts if vector.role and part.part.variable.role == vector.role]
+        count = sum(part.count for part in own or parts)
         is_meant = _is_meant_as_labels(contents, vector)
-        is_explained = vector in used or any(len(values) in v.values.shape for v in others)
-        is_mask = _as_mask(vector, values) is not None
-        if not is_meant or is_explained or is_mask or (found and not is_alone):
+        mismatch = (own or parts)[0].mismatches.get(vector.file)
+        if mismatch and (is_meant or not found or len(vector) == count):
+            raise DataError(f"{mismatch} Correct the table or the file's name, {_WAY_OUT}")
+        is_explained = vector in used or len(vector) in other_sides
+        is_minor = (
+            found and vector.file not in contents.side_tables and not (own and len(parts) > 1)
+        )
+        if not is_meant or is_explained or is_minor or _as_mask(vector, vector.values) is not None:
             continue
-        faces = " and ".join(variable.title for variable in chosen)
-        if len(values) == sum(counts) and _as_labels(values) is None:
+        if len(vector) == count and _as_labels(vector.values) is None:
             raise DataError(
                 f"{vector.title} has missing or fractional labels. Give a whole number or a name "
-                "for each face, or load the faces without labels."
+                f"for each face, {_WAY_OUT}"
             )
-        hint = " If its first row is a heading, delete it." * (len(values) == sum(counts) + 1)
+        faces = " and ".join(part.part.variable.title for part in own or parts)
+        hint = " If its first row is a heading, delete it." if len(vector) == count + 1 else ""
         raise DataError(
-            f"{vector.title} has {len(values):,} labels, but there are {sum(counts):,} faces in "
-            f"{faces}. Give exactly one label for each face, or load the faces without labels."
-            + hint
+            f"{vector.title} has {len(vector):,} labels, but there are {count:,} faces in {faces}. "
+            f"Give exactly one label for each face, {_WAY_OUT}{hint}"
         )
-
-
-def held_out(contents: Contents, part: Arrangement) -> Array:
-    """True where a column such as FER2013's Usage holds a face out."""
-    columns = sorted(_columns(contents, part), key=lambda column: _is_file_names(column[0]))
-    for vector, values in columns:
-        if (is_test := _as_mask(vector, values)) is None:
-            if vector.verbatim or not _is_split(values):
-                continue
-            is_test = _marked_for_testing(vector, values)
-        if not is_test.all():
-            return is_test
-    return np.zeros(len(part.vectors), bool)
-
-
-def _as_mask(vector: Variable, values: Array) -> Array | None:
-    """Which faces are held out, if this is a column of yes and no such as is_test."""
-    role = naming.mask_role(vector.key or _stem(vector.file))
-    if role is None:
-        return None
-    words = np.char.lower(values.astype(str))
-    yes, no = np.isin(words, ["true", "1", "1.0"]), np.isin(words, ["false", "0", "0.0"])
-    return (no if role == "train" else yes) if (yes | no).all() else None
-
-
-def _marked_for_testing(vector: Variable, values: Array) -> Array:
-    marks, first, which = np.unique(values, return_index=True, return_inverse=True)
-    roles = [naming.role(mark) for mark in marks]
-    if None in roles:
-        odd = roles.index(None)
-        where = vector.title if vector.file else "The folders"
-        raise DataError(
-            f"{where}: face {first[odd]} (counting from 0) is marked {str(marks[odd])!r}, which is "
-            "no part of a split. Change it to train, test or validation, or remove that face."
-        )
-    return np.array([role != "train" for role in roles])[which]
-
-
-def face_names(contents: Contents, part: Arrangement) -> Array | None:
-    """The file that each face came from, where that is recorded."""
-    return next((v.values for v in _siblings(contents, part) if _is_file_names(v)), None)
-
-
-def _of_part(contents: Contents, part: Arrangement) -> list[Labelling]:
-    faces, count = part.variable, len(part.vectors)
-    if faces.verbatim:
-        stored = [v for v in _siblings(contents, part) if v.key == "labels"]
-        return [Labelling(v.key, v.values, True, (v,)) for v in stored]
-    found = [
-        labelling
-        for vector, values in _columns(contents, part)
-        for labelling in _direct(contents, vector, values)
-    ]
-    for name, column in part.columns.items():
-        if (values := _as_labels(column)) is not None:
-            found.append(Labelling(name, values, _has_groups(values)))
-    for vector in _companions(contents, faces):
-        if len(vector.values) != count:
-            found += _by_person(contents, vector, count, found)
-    return sorted(found, key=lambda labelling: not labelling.is_likely)
-
-
-def _companions(contents: Contents, faces: Variable) -> list[Variable]:
-    """The vectors that could be about these faces."""
-    vectors = [
-        vector
-        for vector in _vectors(contents)
-        if (vector.file == faces.file or (_is_alone(contents, vector) and not faces.verbatim))
-        and (faces.verbatim or not faces.role or vector.role in (None, faces.role))
-    ]
-    # A file given for the purpose comes first, then what is called a label, then stored order.
-    vectors.sort(key=lambda v: (v.file == faces.file, not naming.means_labels(v.key or v.file)))
-    return vectors
-
-
-def _columns(contents: Contents, part: Arrangement) -> Iterator[tuple[Variable, Array]]:
-    """The companions that have an entry for each face, with those entries in the faces' order."""
-    for vector in _companions(contents, part.variable):
-        values, count = vector.values, len(part.vectors)
-        if (rows := _rows_by_file_name(contents, part, vector)) is not None:
-            yield vector, values[rows]
-        elif len(values) == count:
-            yield vector, values
-        elif len(values) == count + 1 and _is_headed_by_zero(vector):
-            yield vector, values[1:]
-
-
-def _is_headed_by_zero(vector: Variable) -> bool:
-    """pandas heads an unnamed column with 0, which shows only where 0 is nobody's label."""
-    first, rest = vector.values[0], vector.values[1:]
-    is_text = suffix(vector.file) in TEXT_SUFFIXES
-    return is_text and first in (0, "0") and first not in rest and _has_groups(rest)
 
 
 def _direct(contents: Contents, vector: Variable, entries: Array) -> list[Labelling]:
-    values = _as_labels(entries) if vector.file else entries  # a folder's label may be empty
+    # Where the vector is complete, or made from paths, an empty entry is a face without a label.
+    is_complete = not vector.file or _as_labels(vector.values) is not None
+    values = entries if is_complete and entries.dtype.kind == "U" else _as_labels(entries)
     is_mask = _as_mask(vector, entries) is not None
-    if values is None or is_mask or _is_split(values) or _is_file_names(vector):
+    if values is None or is_mask or _is_split(values) or lists_files(vector):
         return []
-    is_likely = (
-        naming.means_labels(vector.key or vector.file)
-        or _has_groups(values)
-        or (not naming.means_index(vector.key) and values.dtype.kind == "U")
-        or (not vector.key and _is_alone(contents, vector))
-    )
+    is_text = values.dtype.kind == "U" and not naming.means_index(vector.key)
+    is_likely = is_text or _is_meant_as_labels(contents, vector) or _has_groups(values)
     return [Labelling(contents.name_of(vector), values, is_likely, (vector,))]
 
 
-def _by_person(
-    contents: Contents, vector: Variable, count: int, known: list[Labelling]
-) -> list[Labelling]:
-    """From one entry a person: how many faces each has, or what each number is called."""
-    name, values = contents.name_of(vector), _as_labels(vector.values)
-    if values is None:
-        return []
-    if values.dtype.kind != "U":
-        is_counts = values.min() > 0 and values.sum() == count
-        if not is_counts or naming.means_labels(vector.key or vector.file):
-            return []
-        return [Labelling(name, np.repeat(np.arange(len(values)) + 1, values), True, (vector,))]
-    for numbers in (labelling.values for labelling in known if labelling.values.dtype.kind == "i"):
-        if numbers.min() in (0, 1) and np.ptp(numbers) + 1 == len(values):
-            return [Labelling(name, values[numbers - numbers.min()], False, (vector,))]
-    return []
-
-
-def _rows_by_file_name(contents: Contents, part: Arrangement, vector: Variable) -> Array | None:
-    """Each face's row, where the vector is a column of a table that lists the image files."""
-    names = face_names(contents, part)
-    if names is None or vector.file == part.variable.file:
-        return None
-    for column in _vectors(contents):
-        if column.file != vector.file or column.values.dtype.kind != "U":
-            continue
-        for key in (str, posixpath.basename, _stem):
-            rows = {key(name): row for row, name in enumerate(column.values.tolist())}
-            if len(rows) == len(column.values) and all(key(name) in rows for name in names):
-                return None if column is vector else np.array([rows[key(name)] for name in names])
-    return None
+def _taken(values: Array, rows: Array) -> Array:
+    """The entries at these rows. Row -1 gives the empty label, which makes them all text."""
+    if rows.min() >= 0 or (labels := _as_labels(values)) is None:
+        return values[rows]
+    return np.where(rows < 0, "", labels[rows].astype(str))
 
 
 def _as_labels(values: Array) -> Array | None:
@@ -235,23 +189,37 @@ def _as_labels(values: Array) -> Array | None:
     return whole if np.array_equal(whole, values) else None
 
 
-def _vectors(contents: Contents) -> Iterator[Variable]:
-    return (variable for variable in contents.variables if variable.values.ndim == 1)
+def _as_mask(vector: Variable, values: Array) -> Array | None:
+    """Which faces are held out, if this is a column of yes and no such as is_test."""
+    stem = posixpath.splitext(posixpath.basename(vector.file))[0]
+    if (role := naming.mask_role(vector.key or stem)) is None:
+        return None
+    words = np.char.lower(values.astype(str))
+    yes, no = np.isin(words, ["true", "1", "1.0"]), np.isin(words, ["false", "0", "0.0"])
+    return (no if role == "train" else yes) if (yes | no).all() else None
 
 
-def _siblings(contents: Contents, part: Arrangement) -> Iterator[Variable]:
-    file, count = part.variable.file, len(part.vectors)
-    return (v for v in _vectors(contents) if v.file == file and len(v.values) == count)
+def _marked_for_testing(vector: Variable, values: Array) -> Array:
+    marks, first, which = np.unique(values, return_index=True, return_inverse=True)
+    if None in (roles := [naming.role(mark) for mark in marks]):
+        odd, where = roles.index(None), vector.title if vector.file else "The folders"
+        raise DataError(
+            f"{where}: face {first[odd]} (counting from 0) is marked {str(marks[odd])!r}, which is "
+            "no part of a split. Change it to train, test or validation, or remove that face."
+        )
+    return np.array([role != "train" for role in roles])[which]
 
 
-def _is_alone(contents: Contents, vector: Variable) -> bool:
-    """Whether its file holds no faces."""
-    return all(v.values.ndim == 1 for v in contents.variables if v.file == vector.file)
+def _is_headed(vector: Variable, count: int) -> bool:
+    """pandas heads an unnamed column with 0, which shows only where 0 is nobody's label."""
+    first, rest = vector.values[0], vector.values[1:]
+    is_possible = len(rest) == count and suffix(vector.file) in TEXT_SUFFIXES
+    return is_possible and first in (0, "0") and first not in rest and _has_groups(rest)
 
 
 def _is_meant_as_labels(contents: Contents, vector: Variable) -> bool:
-    is_bare = not vector.key and vector.values.dtype.kind != "U" and _is_alone(contents, vector)
-    return is_bare or naming.means_labels(vector.key or vector.file)
+    is_bare = not vector.key and vector.values.dtype.kind != "U"
+    return (is_bare and vector.file in contents.side_tables) or vector.is_named_as_labels
 
 
 def _has_groups(values: Array) -> bool:
@@ -260,17 +228,3 @@ def _has_groups(values: Array) -> bool:
 
 def _is_split(values: Array) -> bool:
     return values.dtype.kind == "U" and naming.is_split(values.tolist())
-
-
-def _is_file_names(vector: Variable) -> bool:
-    if vector.verbatim or not vector.file:  # we named these ourselves
-        return vector.key == "names"
-    if vector.values.dtype.kind != "U":
-        return False
-    if has_image_suffix(vector.values[0]):
-        return True
-    return naming.means_file_names(vector.key) and not _has_groups(vector.values)
-
-
-def _stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]

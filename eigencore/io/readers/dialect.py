@@ -55,11 +55,7 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
         # R and space-separated pandas files give the index no heading at all.
         headings = [""] * (width - len(top)) + top
     rows = [cells(line, separator) for _, line in _spread(lines)]
-    return (
-        _columns(separator, headings, [row for row in rows if len(row) == width]),
-        lines,
-        captions,
-    )
+    return find_columns(separator, headings, [r for r in rows if len(r) == width]), lines, captions
 
 
 def cells(line: str, separator: str) -> list[str]:
@@ -133,14 +129,14 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
     if not width - 1 <= len(row) <= width:
         return False
     if width < MIN_PIXELS:
-        if any(map(_is_numeric, row)):
+        if any(map(is_numeric, row)):
             return row == ["", *map(str, range(width - 1))]  # as pandas numbers its columns
         is_known = any(naming.means_labels(cell) or cell.lower() == "name" for cell in row)
         is_known &= row != below and not re.search(r"\d", "".join(row))
-        return is_known or any(map(_is_numeric, below))
+        return is_known or any(map(is_numeric, below))
     middle = row[len(row) // 4 : len(row) * 3 // 4]
     if not any(is_number(cell) or is_missing(cell) for cell in middle):
-        return any(map(_is_numeric, below))
+        return any(map(is_numeric, below))
     # pandas and spreadsheets number the columns.
     start = int(middle[0]) if middle[0].isdecimal() else -1
     counting = [str(number) for number in range(start, start + len(middle))]
@@ -153,9 +149,10 @@ def _heads_an_index(lines: list[Line], separator: str) -> bool:
     return firsts == ["", "0", "1", "2", "3"]
 
 
-def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dialect:
+def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dialect:
+    """Tell the matrix from the columns beside it, by a few rows."""
     width = len(headings)
-    if len(rows) == 1 and not _is_numeric(rows[0][width // 2]):  # names, all on one line
+    if len(rows) == 1 and not is_numeric(rows[0][width // 2]):  # names, all on one line
         return Dialect(separator, headings, range(0), is_packed=False)
     edges = sorted({*range(min(width, EDGE)), *range(max(0, width - EDGE), width)})
     for column in edges:
@@ -189,7 +186,7 @@ def _columns(separator: str, headings: list[str], rows: list[list[str]]) -> Dial
     return Dialect(separator, headings, range(start, stop), is_packed=False)
 
 
-def _is_numeric(cell: str) -> bool:
+def is_numeric(cell: str) -> bool:
     return is_number(cell) or _is_list(cell)
 
 

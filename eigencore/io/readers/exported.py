@@ -1,15 +1,23 @@
 """The .npz files that `export` writes. A dataset is given back exactly as it was saved."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from eigencore.errors import DataError
 from eigencore.faces import Faces
-from eigencore.images import Array
 from eigencore.io.contents import Variable
 
 FORMAT_KEY = "eigencore_dataset"
 FORMAT_VERSION = 2  # format 1 is the same, but always grey and without `planar` and `aligned`
 
 
-def dataset_variables(file: str, arrays: dict[str, Array]) -> list[Variable]:
+def is_model(keys: Iterable[str]) -> bool:
+    """Whether these are the arrays of a saved model, whose eigenfaces would pass for faces."""
+    others = {"eigenvalues", "shape", "order", "upside_down", "planar"}
+    return set(keys) - others == {"mean", "eigenfaces"}
+
+
+def dataset_variables(file: str, arrays: dict[str, Any]) -> list[Variable]:
     if (version := arrays[FORMAT_KEY].item()) not in range(1, FORMAT_VERSION + 1):
         raise DataError(
             f"{file} is in dataset format {version}, and this eigencore reads formats up to "

@@ -6,34 +6,33 @@ Structs become dotted names, and cell arrays become object arrays of arrays.
 import struct
 import zlib
 from collections.abc import Iterator
-from io import BytesIO
+from os import SEEK_END
 from typing import IO, Any
-from zipfile import ZipExtFile
 
 import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io.contents import LeftOut
-from eigencore.io.errors import decoding
-from eigencore.io.gathering.files import File
 from eigencore.io.limits import Budget
+from eigencore.io.readers.tables import Stored
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15
 _OPAQUE = "a MATLAB object, such as a table or a string array; save it as a matrix or a cellstr"
 
 
-def read_mat(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]:
+def read_mat(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
     from scipy.io import loadmat, whosmat
     from scipy.io.matlab import MatlabFunction, MatlabOpaque
     from scipy.sparse import issparse
 
     def flatten(key: str, value: Any) -> Iterator[tuple[str, Array]]:
         if isinstance(value, MatlabOpaque | MatlabFunction):
-            left_out.append((f"{file.name}: {key}", _OPAQUE))
+            left_out.append((f"{name}: {key}", _OPAQUE))
         elif issparse(value):
-            budget.admit(file.name, value.shape, value.dtype.itemsize)
+            budget.admit(name, value.shape, value.dtype.itemsize)
+            value.tocsc().check_format()  # toarray trusts the indices
             yield key, value.toarray()
         elif value.dtype.names:
             for field in value.dtype.names:
@@ -42,17 +41,16 @@ def read_mat(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]:
         else:
             yield key, value
 
-    with decoding(file.name, "a MATLAB file"), _seekable(file) as stream:
-        sizes = list(_unpacked_sizes(file, stream))
-        budget.spend(file.name, sum(size for size, _ in sizes))
-        if all(is_plain for _, is_plain in sizes):  # whosmat fails on objects
-            for _, shape, _ in whosmat(stream):
-                budget.admit(file.name, shape, itemsize=0)
-        stored = {key: value for key, value in loadmat(stream).items() if not key.startswith("__")}
-        return dict(pair for key, value in stored.items() for pair in flatten(key, value))
+    sizes = list(_unpacked_sizes(stream))
+    budget.spend(name, sum(size for size, _ in sizes))
+    if all(is_plain for _, is_plain in sizes):  # whosmat fails on objects
+        for _, shape, _ in whosmat(stream):
+            budget.admit(name, shape, itemsize=0)
+    stored = {key: value for key, value in loadmat(stream).items() if not key.startswith("__")}
+    return dict(pair for key, value in stored.items() for pair in flatten(key, value))
 
 
-def read_hdf5(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]:
+def read_hdf5(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
     import h5py
 
     def datasets(group: Any, prefix: str) -> Iterator[tuple[str, Any]]:
@@ -62,7 +60,7 @@ def read_hdf5(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]
                 continue
             node = group[key]
             if "MATLAB_object_decode" in node.attrs or "MATLAB_sparse" in node.attrs:
-                left_out.append((f"{file.name}: {prefix}{key}", _OPAQUE))
+                left_out.append((f"{name}: {prefix}{key}", _OPAQUE))
             elif isinstance(node, h5py.Group):
                 yield from datasets(node, f"{prefix}{key}.")
             elif isinstance(node, h5py.Dataset) and node.shape is not None:
@@ -70,8 +68,8 @@ def read_hdf5(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]
 
     def admitted(node: Any) -> Any:
         if node.external or node.is_virtual:
-            raise DataError(f"{file.name} keeps its data in other files. Save it as one file.")
-        budget.admit(file.name, node.shape, node.dtype.itemsize)
+            raise DataError(f"{name} keeps its data in other files. Save it as one file.")
+        budget.admit(name, node.shape, node.dtype.itemsize)
         return node
 
     def values(node: Any) -> Array:
@@ -93,30 +91,23 @@ def read_hdf5(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]
             return array["real"] + 1j * array["imag"]
         return array
 
-    is_matlab = file.read(6) == b"MATLAB"
-    with decoding(file.name, "an HDF5 file"), _seekable(file) as stream, h5py.File(stream) as root:
+    is_matlab = stream.read(6) == b"MATLAB"
+    with h5py.File(stream) as root:
         nodes = dict(datasets(root, ""))  # checks every header before any values are read
         return {key: values(node) for key, node in nodes.items()}
 
 
-def _seekable(file: File) -> IO[bytes]:
-    """Both libraries jump about, and a zip member starts over at each jump back."""
-    stream = file.open()
-    if not isinstance(stream, ZipExtFile):
-        return stream
-    with stream:
-        return BytesIO(stream.read())
-
-
-def _unpacked_sizes(file: File, stream: IO[bytes]) -> Iterator[tuple[int, bool]]:
+def _unpacked_sizes(stream: IO[bytes]) -> Iterator[tuple[int, bool]]:
     """Each variable's bytes, cells included, which SciPy cannot tell without reading them, and
     whether it is a plain array."""
+    length = stream.seek(0, SEEK_END)
+    stream.seek(0)
     endian = "<" if stream.read(_HEADER_BYTES).endswith(b"IM") else ">"
     while tag := stream.read(8):
         kind, stored = struct.unpack(f"{endian}II", tag)
         end = stream.tell() + stored
-        if end > file.size:
-            raise EOFError(f"{end - file.size:,} bytes of a variable are missing")
+        if end > length:
+            raise EOFError(f"{end - length:,} bytes of a variable are missing")
         start = stream.read(min(stored, 1024))
         start = zlib.decompressobj().decompress(start, 20) if kind == _COMPRESSED else tag + start
         _, size, _, _, flags = struct.unpack_from(f"{endian}5I", start)

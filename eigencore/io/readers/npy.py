@@ -10,44 +10,35 @@ from numpy.lib import format as npy_format
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io.contents import LeftOut
-from eigencore.io.errors import NotData, decoding
-from eigencore.io.gathering.files import File
-from eigencore.io.gathering.formats import is_npz
 from eigencore.io.limits import Budget
+from eigencore.io.readers.tables import Stored
 
 
 class _Pickled(DataError):
     """An array of Python objects."""
 
 
-def read_npy(file: File, budget: Budget) -> Array:
-    with decoding(file.name, "a NumPy array"), file.open() as stream:
-        _check_header(file.name, stream, file.size, budget)
-        return npy_format.read_array(stream, allow_pickle=False)
+def read_npy(name: str, stream: IO[bytes], size: int, budget: Budget) -> Array:
+    _check_header(name, stream, size, budget)
+    return npy_format.read_array(stream, allow_pickle=False)
 
 
-def read_npz(file: File, budget: Budget, left_out: LeftOut) -> dict[str, Array]:
+def read_npz(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
     """Every array by name. Pickled ones are left out, unless nothing else could be faces."""
-    with decoding(file.name, "a .npz file"), file.open() as raw, zipfile.ZipFile(raw) as archive:
-        if not is_npz(archive.namelist()):
-            raise NotData(file.name, "a spreadsheet, document or archive", "Save the table as CSV.")
+    with zipfile.ZipFile(stream) as archive:
         safe, refusal = {}, None
         for member in archive.infolist():
             key = member.filename.removesuffix(".npy")
             try:
-                with archive.open(member) as stream:
-                    _check_header(f"{file.name}: {key}", stream, member.file_size, budget)
+                _check_header(f"{name}: {key}", archive.open(member), member.file_size, budget)
                 safe[key] = member
             except _Pickled as error:
                 refusal = error
-                left_out.append((f"{file.name}: {key}", "pickled objects, which are never opened"))
-        arrays = {}
-        for key, member in safe.items():
-            with archive.open(member) as stream:
-                arrays[key] = npy_format.read_array(stream, allow_pickle=False)
+                left_out.append((f"{name}: {key}", "pickled objects, which are never opened"))
+        arrays = {key: npy_format.read_array(archive.open(safe[key])) for key in safe}
     if refusal and not any(array.ndim > 1 for array in arrays.values()):
         raise refusal
-    return arrays
+    return {**arrays}
 
 
 def _check_header(name: str, stream: IO[bytes], size: int, budget: Budget) -> None:

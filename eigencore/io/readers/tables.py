@@ -1,10 +1,13 @@
-"""Text tables. Arrow splits and parses whole blocks of rows, so width costs nothing extra."""
+"""Text tables: the matrix of numbers, and the columns beside it."""
 
+import csv
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO, StringIO
 from statistics import median_high
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -13,7 +16,7 @@ from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io._workers import Reporter, in_threads
 from eigencore.io.contents import LeftOut
-from eigencore.io.errors import NotData, decoding
+from eigencore.io.errors import NotData
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS, find_grid
 from eigencore.io.limits import Budget
@@ -47,12 +50,21 @@ class Table:
         return {"": columns.popitem()[1]} if len(columns) == 1 else columns
 
 
+Stored = dict[str, Array | Table]  # what a file holds, by name
+
+
+def table_of_cells(name: str, cells: Array, budget: Budget, left_out: LeftOut) -> Table:
+    """A sheet, or a 2-D array of text, read as if it had been saved as CSV."""
+    text = StringIO()
+    csv.writer(text).writerows(row.tolist() for row in cells)
+    unbroken = re.sub(r"\n(?<!\r\n)", " ", text.getvalue())  # line breaks within cells
+    return read_table(name, unbroken, budget, Reporter(), left_out)
+
+
 def read_table(
     name: str, text: str, budget: Budget, reporter: Reporter, left_out: LeftOut
 ) -> Table:
-    with decoding(name, "a table"):
-        sniffed = dialects.sniff(text)
-    if sniffed is None:
+    if (sniffed := dialects.sniff(text)) is None:
         raise DataError(f"{name} is empty: it has no rows of data. Download or save it again.")
     dialect, lines, captions = sniffed
     left_out += [(f"{name}, row {number}", "a title, a note or totals") for number in captions]
@@ -65,115 +77,83 @@ def read_table(
     blocks = [lines[start : start + step] for start in range(0, len(lines), step)]
     parse = partial(_parse, name, dialect, width, lines[-1][0])
     matrices, others = [], []
-    for matrix, columns in in_threads(parse, blocks, reporter):
+    for matrix, beside in in_threads(parse, blocks, reporter):
         budget.spend(name, matrix.nbytes - matrix.size)
         matrices.append(matrix)
-        others.append(columns)
+        others += beside
+    apart = [*range(dialect.numbers.start), *range(dialect.numbers.stop, len(dialect.headings))]
     named: dict[str, Array] = {}
-    for column in others[0]:
+    for column, cells in zip(apart, zip(*others, strict=True), strict=True):
         heading = dialect.headings[column]
         if not heading or heading in named:
             heading = "index" if column == 0 and any(dialect.headings) else f"column {column + 1}"
-        if any(cells := [cell for block in others for cell in block[column]]):
-            named[heading] = _typed(cells)
+        if any(map(str.strip, cells)):
+            named[heading] = typed(cells)
     headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
     return Table(np.concatenate(matrices), headings, named)
 
 
 def _parse(
     name: str, dialect: Dialect, width: int, last_line: int, block: list[Line]
-) -> tuple[Array, dict[int, list[str]]]:
-    """A block's matrix, and the cells of its other columns."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
+) -> tuple[Array, list[list[str]]]:
+    """A block's matrix, and each row's other cells.
 
-    def check_lengths(rows: Any, expected: int, what: str) -> None:
-        lengths = np.diff(rows.offsets.to_numpy())
-        if len(odd := np.flatnonzero(lengths != expected)):
-            number, length = block[odd[0]][0], lengths[odd[0]]
-            count = f"{length:,} {what} where the others have {expected:,}"
-            if not dialect.numbers:
-                raise NotData(name, "text, but not a table of numbers", WHAT_LOADS)
-            if number == last_line and length < expected:
-                raise DataError(
-                    f"{name} is cut off in row {number}, which has {count}. "
-                    "Download or save it again, or delete that row."
-                )
-            raise DataError(f"{name}: row {number} has {count}. Complete that row, or delete it.")
+    pandas pays dearly for each column, so it is given all the numbers as one long column.
+    """
+    import pandas as pd
 
-    lines, separator = [line for _, line in block], dialect.separator
-    with decoding(name, "a table"):
-        rows = _split(lines, separator)
-    check_lengths(rows, len(dialect.headings), "values")
-    apart = [*range(dialect.numbers.start), *range(dialect.numbers.stop, len(dialect.headings))]
-    columns = {column: pc.list_element(rows, column).to_pylist() for column in apart}
-    if not width:
-        return np.empty((len(block), 0), np.uint8), columns
+    def checked(number: int, row: str, separator: str, expected: int, what: str) -> str:
+        row = _cell_by_line(row, separator)
+        if (length := row.count("\n") + 1) == expected:
+            return row
+        count = f"{length:,} {what} where the others have {expected:,}"
+        if not dialect.numbers:
+            raise NotData(name, "text, but not a table of numbers", WHAT_LOADS)
+        if number == last_line and length < expected:
+            raise DataError(
+                f"{name} is cut off in row {number}, which has {count}. "
+                "Download or save it again, or delete that row."
+            )
+        raise DataError(f"{name}: row {number} has {count}. Complete that row, or delete it.")
 
-    if dialect.is_packed:
-        lists = pc.list_element(rows, dialect.numbers.start).to_pylist()
-        rows = _split([*map(_spaced, lists)], " ")
-        check_lengths(rows, width, "pixels")
-    elif apart:
-        rows = pc.list_slice(rows, dialect.numbers.start, dialect.numbers.stop)
-    cells = rows.flatten()
-    try:
-        numbers = _numbers(cells)
-    except pa.ArrowInvalid:
-        numbers = _parse_singly(name, dialect, width, block, cells.to_pylist())
+    rows, beside, total = [], [], len(dialect.headings)
+    for number, line in block:
+        line = checked(number, line, dialect.separator, total, "values")
+        if not width:
+            beside.append(line.split("\n"))
+            continue
+        *before, rest = line.split("\n", dialect.numbers.start)
+        row, *after = rest.rsplit("\n", total - dialect.numbers.stop)
+        rows.append(
+            checked(number, _spaced(row), " ", width, "pixels") if dialect.is_packed else row
+        )
+        beside.append(before + after)
+    text, numbers = "\n".join(rows), np.empty(0)
+    with suppress(ValueError):
+        column = BytesIO(text.replace(",", ".").encode())
+        # Of pandas' engines, only this one rounds every decimal correctly in all versions.
+        frame = pd.read_csv(column, header=None, engine="pyarrow", keep_default_na=False)
+        numbers = frame.to_numpy()
+    if numbers.size != len(block) * width or numbers.dtype.kind not in "iuf":
+        numbers = _parse_singly(name, dialect, width, block, text.split("\n"))
     numbers = narrowed(numbers.reshape(len(block), width))
-    return numbers if numbers.dtype == np.uint8 else numbers.astype(float, copy=False), columns
+    return numbers if numbers.dtype == np.uint8 else numbers.astype(float, copy=False), beside
 
 
-def _split(lines: list[str], separator: str) -> Any:
-    """The lines as Arrow lists of cells."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    if separator == dialects.WHOLE_LINE or any(_needs_quotes(line, separator) for line in lines):
-        return pa.array([dialects.cells(line, separator) for line in lines], pa.list_(pa.string()))
-    # Arrow holds cells as their joined text and its offsets, which NumPy finds faster than it does.
-    rows = [(line.replace('"', "") if '"' in line else line).encode() for line in lines]
-    mark = separator.encode()
-    text = mark.join([*rows, b""])
-    ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(mark))
-    offsets = np.zeros(len(ends) + 1, np.int32)
-    np.add(ends, 1, out=offsets[1:], casting="unsafe")
-    if separator == " " and (b"\t" in text or np.diff(offsets).min() == 1):  # aligned columns
-        return pc.ascii_split_whitespace(pa.array([row.lstrip() for row in rows], pa.string()))
-    marked = pa.Array.from_buffers(
-        pa.binary(), len(ends), [None, pa.py_buffer(offsets), pa.py_buffer(text)]
-    )
-    cells = pc.binary_slice(marked, 0, -1).view(pa.string())
-    starts = ends.searchsorted(np.cumsum([0, *(len(row) + 1 for row in rows)]))
-    return pa.ListArray.from_arrays(starts.astype(np.int32), cells)
-
-
-def _needs_quotes(line: str, separator: str) -> bool:
-    """Whether its quotation marks protect a separator or another quotation mark."""
-    parts = line.split('"') if '"' in line else []
-    return separator in "".join(parts[1::2]) or "" in parts[1:-1]
-
-
-def _numbers(cells: Any) -> Array:
-    """Arrow text as numbers. A look at all of its characters together says what it needs."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    _, offsets, buffer = cells.buffers()
-    text = buffer.to_pybytes()
-    if b"," in text:
-        points = pa.py_buffer(text.replace(b",", b"."))
-        cells = pa.StringArray.from_buffers(len(cells), offsets, points, offset=cells.offset)
-    if b" " in text:
-        cells = pc.ascii_trim_whitespace(cells)
-    return cells.cast(pa.uint32() if text.isdigit() else pa.float64()).to_numpy()
+def _cell_by_line(row: str, separator: str) -> str:
+    """The row with each cell on a line of its own. Only unusual rows are split cell by cell."""
+    parts = row.split('"') if '"' in row else [row]
+    needs_quotes = separator in "".join(parts[1::2]) or "" in parts[1:-1]
+    is_aligned = separator == " " and ("\t" in row or "  " in f" {row} ")
+    if needs_quotes or is_aligned or separator == dialects.WHOLE_LINE:
+        return "\n".join(dialects.cells(row, separator))
+    return "".join(parts).replace(separator, "\n")
 
 
 def _parse_singly(
     name: str, dialect: Dialect, width: int, block: list[Line], cells: list[str]
 ) -> Array:
-    """Find the cell that Arrow refused, unless it was only padded or had a typeset minus."""
+    """Find the cell that pandas refused, unless it was only padded or had a typeset minus."""
     cells = [cell.strip().replace("−", "-") for cell in cells]
     for place, cell in enumerate(cells):
         if not dialects.is_number(cell):
@@ -200,9 +180,9 @@ def _spaced(cell: str) -> str:
     return cell.replace(", " if " " in cell else ",", " ") if "," in cell else cell
 
 
-def _typed(cells: list[str]) -> Array:
+def typed(column: Iterable[str]) -> Array:
     """Numbers where all are numbers or missing, but 007 is a name and stays one."""
-    cells = [normalize("NFC", " ".join(cell.split())) for cell in cells]
+    cells = [normalize("NFC", " ".join(cell.split())) for cell in column]
     present = {cell for cell in set(cells) if not dialects.is_missing(cell)}
     if any(not dialects.is_number(cell) or re.match(r"0\d|\d{16}", cell) for cell in present):
         return np.array(cells)

@@ -1,6 +1,6 @@
 """A file's arrays as stored -> variables: vectors, matrices, and grey or colour stacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -8,25 +8,55 @@ from eigencore.images import Array, to_grey
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.inference.layout import MIN_PIXELS, roughness
+from eigencore.io.limits import Budget
+from eigencore.io.readers.dialect import is_number, is_numeric
+from eigencore.io.readers.tables import Table, table_of_cells
 
 
 def variables_of(
-    file: str, arrays: dict[str, Array], colour: bool, left_out: LeftOut
+    file: str, stored: Mapping[str, Array | Table], colour: bool, left_out: LeftOut
 ) -> Iterator[Variable]:
-    for key, values in arrays.items():
-        stored = Variable(file, key, values)
-        if values.dtype == object:
+    for key, values in stored.items():
+        title = f"{file}: {key}" if key else file
+        if not isinstance(values, Table):
+            values = _from_text(title, _plain_cells(values), left_out)
+        if isinstance(values, Table):
+            named = {f"{key}.{name}".strip("."): v for name, v in values.arrays().items()}
+            yield from variables_of(file, named, colour, left_out)
+        elif values.dtype == object:
             if not (found := list(_from_cells(file, key, values, colour))):
-                left_out.append((stored.title, "a cell array of neither images nor labels"))
+                left_out.append((title, "a cell array of neither images nor labels"))
             yield from found
-        elif values.dtype.kind in "SU":
-            if (names := values.squeeze()).ndim == 1:
-                text = np.char.decode(names, errors="replace") if names.dtype.kind == "S" else names
-                yield Variable(file, key, np.char.strip(text))  # MATLAB pads rows with spaces
+        elif values.dtype.kind == "U":
+            if values.ndim == 1 and values.size > 1:
+                yield Variable(file, key, np.char.strip(values))  # MATLAB pads rows with spaces
         elif values.dtype.kind not in "buif":
-            left_out.append((stored.title, f"not real numbers, but {values.dtype}"))
+            left_out.append((title, f"not real numbers, but {values.dtype}"))
         elif values.size > 1:
             yield from _from_numbers(file, key, values, left_out)
+
+
+def _plain_cells(values: Array) -> Array:
+    """A cell array with one number or word in each cell, as a plain array."""
+    if values.dtype == object and all(np.size(cell) == 1 for cell in values.flat):
+        items = [np.asarray(cell) for cell in values.flat]
+        if all(item.dtype.kind in "buifU" for item in items):
+            return np.array([item.item() for item in items]).reshape(values.shape)
+    return values
+
+
+def _from_text(title: str, values: Array, left_out: LeftOut) -> Array | Table:
+    """Pixels stored as text become numbers, as when they were stacked with a column of names."""
+    if values.dtype.kind not in "SU" or not values.size:
+        return values
+    values = np.char.decode(values, errors="replace") if values.dtype.kind == "S" else values
+    values = values.squeeze()
+    middle = str(values[tuple(side // 2 for side in values.shape)]).strip()
+    if not is_numeric(middle) or (values.ndim < 2 and is_number(middle)):
+        return values
+    if values.ndim > 2:
+        return values.astype(float)
+    return table_of_cells(title, values.reshape(*values.shape[:1], -1), Budget(), left_out)
 
 
 def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iterator[Variable]:
@@ -50,14 +80,11 @@ def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iter
 
 
 def _from_cells(file: str, key: str, cells: Array, colour: bool) -> Iterator[Variable]:
-    """Cells hold a label each, an image each, or all the images of one person each."""
+    """Cells hold an image each, or all the images of one person each."""
     cells = cells.squeeze()
     if cells.ndim == 2 and cells.shape[0] < cells.shape[1]:
         cells = cells.T  # a table of people by shots, with more people than shots
     items = [np.asarray(cell) for cell in cells.flat]
-    if items and all(item.size == 1 and item.dtype.kind in "buifU" for item in items):
-        yield Variable(file, key, np.array([item.item() for item in items]))
-        return
     groups = [_images_in(item, colour) for item in items]
     images = [image for group in groups for image in group]
     if not images or any(

@@ -1,0 +1,81 @@
+"""Match the faces to the rows of a table that lists their files."""
+
+import posixpath
+import re
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import product
+from unicodedata import normalize
+
+import numpy as np
+
+from eigencore.images import Array
+from eigencore.io import naming
+from eigencore.io.contents import Variable
+from eigencore.io.gathering.formats import has_image_suffix
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The column of a table that names the faces' files."""
+
+    column: Variable
+    rows: Array  # each face's row in it, or -1 unless it has exactly one
+
+    def mismatch(self, name: str) -> str:
+        """What is wrong about a file that has no row, with the row that was probably meant."""
+        entries = self.column.values.astype(str).tolist()
+        unused = {entries[row]: row for row in np.setdiff1d(range(len(entries)), self.rows)[:1000]}
+        message = f"{self.column.file} must have exactly one row for {name}."
+        for entry in get_close_matches(name, unused, n=1, cutoff=0):
+            message += f" Its row {unused[entry] + 1} (not counting a header) has {entry!r}."
+        return message
+
+
+def find_listing(names: Array, table: list[Variable]) -> Listing | None:
+    """The column that names the most of these files; None if the table does not list files."""
+    found = []
+    for column in table if len(table) > 1 else []:
+        is_text, values = column.values.dtype.kind == "U", column.values.tolist()
+        if is_text or naming.means_file_names(column.key) or column.key.lower() == "id":
+            rows = _rows(
+                names.tolist(), values if is_text else [f"{number:.0f}" for number in values]
+            )
+            if 2 * (rows >= 0).sum() >= len(names) or lists_files(column):
+                found.append(Listing(column, rows))
+    return max(found, key=lambda listing: (listing.rows >= 0).sum(), default=None)
+
+
+def lists_files(vector: Variable) -> bool:
+    """Whether a vector holds the names of files."""
+    if vector.verbatim or not vector.file:  # we named these ourselves
+        return vector.key == "names"
+    if vector.values.dtype.kind != "U":
+        return False
+    is_named = naming.means_file_names(vector.key) and len(set(vector.values)) == len(vector)
+    return is_named or has_image_suffix(vector.values[0])
+
+
+def _rows(names: list[str], entries: list[str]) -> Array:
+    """Compare as much of the paths as gives the most matches, and still tells the files apart."""
+    best, files = np.full(len(names), -1), len(set(names))
+    for depth, is_loose in product(range(max(n.count("/") for n in names) + 1, 0, -1), (0, 1)):
+        wanted, listed = ([_key(p, depth, is_loose) for p in paths] for paths in (names, entries))
+        counts = Counter(listed)
+        row_of = {key: row for row, key in enumerate(listed) if counts[key] == 1}
+        rows = np.array([row_of.get(key, -1) for key in wanted])
+        if len(set(wanted)) == files and (rows >= 0).sum() > (best >= 0).sum():
+            best = rows
+        if best.min() >= 0:
+            break
+    return best
+
+
+def _key(path: str, depth: int, is_loose: int) -> str:
+    """The last parts of a path; if loose, without its case, extension or leading zeros."""
+    key = "/".join(normalize("NFC", path).replace("\\", "/").split("/")[-depth:])
+    if not is_loose:
+        return key
+    stem, ending = posixpath.splitext(key)
+    return (stem if re.fullmatch(r"\.[a-zA-Z]\w{1,3}", ending) else key).casefold().lstrip("0")
