@@ -3,10 +3,10 @@ import tarfile
 import threading
 
 import numpy as np
-import pillow_heif
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
 
 import eigencore as ec
 from eigencore.io import TooLarge, interpret, limits, load, open_grey, read
@@ -147,7 +147,7 @@ def test_sideways_files_can_be_turned(images):
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_exif_rotation(format, orientation):
-    pillow_heif.register_heif_opener()
+    register_heif_opener()
     face = ec.sample().images[0]
     exif = Image.Exif()
     exif[0x0112] = orientation

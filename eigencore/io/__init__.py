@@ -5,7 +5,7 @@ from eigencore.io.contents import Contents
 from eigencore.io.errors import NotImages, TooLarge
 from eigencore.io.inference.arrangement import infer_layout
 from eigencore.io.inference.interpretation import Reading, interpret
-from eigencore.io.loading import load, open_grey, read, read_arrays
+from eigencore.io.loading import load, open_grey, open_photo, read, read_arrays
 
 __all__ = [
     "Contents",
@@ -18,6 +18,7 @@ __all__ = [
     "limits",
     "load",
     "open_grey",
+    "open_photo",
     "read",
     "read_arrays",
 ]

@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 
 import numpy as np
 
@@ -149,9 +150,18 @@ def read_arrays(source: Source) -> dict[str, Array]:
 
 
 def open_grey(source: Source, *, longest: int | None = None) -> Array:
-    """One image file as upright 8-bit grey, reduced so that no side exceeds `longest`."""
+    """`open_photo`, always in grey."""
+    return open_photo(source, longest=longest)
+
+
+def open_photo(source: Source, *, longest: int | None = None, colour: bool = False) -> Array:
+    """One image file as upright bytes, reduced so that no side exceeds `longest`.
+
+    The shape is (h, w), or (h, w, 3) with `colour=True` where the file has colour.
+    """
     box = pixels.checked_shape("longest", None if longest is None else (longest, longest))
-    image, shape = image_files.decode(as_file(source), lambda shape: pixels.within(shape, box))
+    pages = image_files.decode(as_file(source), lambda full: (longest or inf) / max(full), colour)
+    image, shape = (first := next(pages)).pixels, first.shape
     if image.dtype == np.uint16:
         image = np.rint(image / 257)
     elif image.dtype != np.uint8:  # 32-bit files have no agreed white

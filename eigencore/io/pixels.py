@@ -46,7 +46,7 @@ def common_shape(shapes: list[Shape]) -> Shape:
 
 def cropped_to(image: Array, shape: Shape) -> Array:
     """One image at another shape, cropped about its centre where it would have to stretch."""
-    if image.shape == shape:
+    if image.shape[:2] == shape:
         return image
     from PIL import Image  # `shrink` would start BLAS threads inside the decoding threads
 

@@ -6,11 +6,10 @@ from math import exp
 from typing import Self
 
 import numpy as np
-from scipy import ndimage
 
 from eigencore.images import Array, Floats
 from eigencore.pca import fit
-from eigencore.photo.window import Sampler, Window
+from eigencore.photo.window import Window, cut
 
 SIDE = 28
 PATCH = (SIDE, SIDE)
@@ -20,9 +19,8 @@ GRID = np.array(list(product(*[(0, -0.7, 0.7, -1.4, 1.4)] * 3, (0, -1, 1))))  # 
 PULL = 0.03  # towards the start, so that a slight gain does not buy a long move
 FINEST_STEP = 1 / 16  # of the reach
 
-_FINE, _BROAD, _REGION = (
-    ndimage.gaussian_filter1d(np.eye(SIDE), sigma, axis=0, mode="nearest") for sigma in (0.5, 2, 4)
-)
+_BELLS = np.exp(-0.5 * np.divide.outer(np.subtract.outer(*[range(SIDE)] * 2), (0.5, 2, 4)) ** 2).T
+_FINE, _BROAD, _REGION = _BELLS / _BELLS.sum(axis=2, keepdims=True)
 _TAPER = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE) ** 0.25
 
 
@@ -74,11 +72,10 @@ class PatchSpace:
 
         It tries the `first` moves, then walks downhill from the best in ever smaller steps.
         """
-        sampler = Sampler(photo, PATCH, start)
         places, step = first / 2, 0.5
         while step >= FINEST_STEP:
             windows = [start.nudged(x, y, exp(z), t) for x, y, z, t in (places * REACH).tolist()]
-            patches = sampler.cut(windows)
+            patches = np.array([cut(photo, PATCH, window) for window in windows], float)
             costs = self.distance(patches) + PULL * (places**2).sum(axis=1)
             best = int(costs.round(9).argmin())  # staying put wins a tie
             step = step if best else step / 2

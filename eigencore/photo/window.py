@@ -1,27 +1,37 @@
 """A tilted rectangle on a photo, and the pixels under it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import cos, radians, sin
+from math import cos, hypot, radians, sin
 from typing import Self
 
 import numpy as np
-from PIL import Image
-from scipy import ndimage
+from numpy.typing import ArrayLike
 
 from eigencore.errors import DataError
 from eigencore.images import Array, Floats, Shape
 
+CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
+
 
 @dataclass(frozen=True)
 class Window:
-    """In photo pixels, from the photo's top left corner: x runs right and y down."""
+    """In photo pixels, from the photo's top left corner: x runs right and y down.
+
+    >>> Window(50, 40, width=20, height=40).nudged(right=0.5, zoom=2).outline.tolist()
+    [[55.0, 30.0], [65.0, 30.0], [65.0, 50.0], [55.0, 50.0]]
+    """
 
     x: float  # of the centre
     y: float
     width: float
     height: float
     tilt: float = 0.0  # degrees clockwise
+
+    @classmethod
+    def centred(cls, shape: Shape, within: tuple[int, ...]) -> Self:
+        """The largest window with the proportions of `shape` in a photo of shape `within`."""
+        scale = min(within[0] / shape[0], within[1] / shape[1])
+        return cls(within[1] / 2, within[0] / 2, shape[1] * scale, shape[0] * scale)
 
     @property
     def axes(self) -> Floats:
@@ -32,66 +42,80 @@ class Window:
     @property
     def outline(self) -> Floats:
         """(4, 2): the corners' x and y, clockwise from the top left."""
-        return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2 @ self.axes + (self.x, self.y)
+        return self.to_photo(CORNERS)
 
-    @classmethod
-    def centred(cls, shape: Shape, within: Shape) -> Self:
-        """The largest window with the proportions of `shape` in a photo of shape `within`."""
-        scale = min(within[0] / shape[0], within[1] / shape[1])
-        return cls(within[1] / 2, within[0] / 2, shape[1] * scale, shape[0] * scale)
+    def to_photo(self, shares: ArrayLike) -> Floats:
+        """(..., 2) shares of the width and height, from the centre -> x and y on the photo."""
+        return np.asarray(shares) @ self.axes + (self.x, self.y)
+
+    def to_shares(self, points: ArrayLike) -> Floats:
+        """The inverse of `to_photo`."""
+        return np.subtract(points, (self.x, self.y)) @ np.linalg.inv(self.axes)
 
     def carried(self, source: "Window", target: "Window") -> Self:
         """Moved, scaled and turned along with `source`, as that becomes `target`."""
-        offset = (self.x - source.x, self.y - source.y) @ np.linalg.inv(source.axes)
-        x, y = (offset @ target.axes + (target.x, target.y)).tolist()
-        return replace(
-            self.nudged(0, 0, source.width / target.width, target.tilt - source.tilt), x=x, y=y
-        )
+        x, y = target.to_photo(source.to_shares((self.x, self.y))).tolist()
+        width = self.width * target.width / source.width
+        height = self.height * target.height / source.height
+        tilt = self.tilt + target.tilt - source.tilt
+        return replace(self, x=x, y=y, width=width, height=height, tilt=tilt)
 
     def nudged(self, right: float = 0, down: float = 0, zoom: float = 1, tilt: float = 0) -> Self:
         """Moved by shares of its own width and height; a zoom above 1 closes in on the face."""
         if not zoom > 0:
             raise ValueError(f"zoom must be above 0, not {zoom}.")
-        x, y = ((right, down) @ self.axes + (self.x, self.y)).tolist()
+        x, y = self.to_photo((right, down)).tolist()
         width, height = self.width / zoom, self.height / zoom
         return replace(self, x=x, y=y, width=width, height=height, tilt=self.tilt + tilt)
 
+    def distance_to(self, other: "Window") -> float:
+        """Between the centres, in pixels."""
+        return hypot(self.x - other.x, self.y - other.y)
+
 
 def check_photo(photo: Array) -> Array:
-    """The photo itself, once it is known to be one grey image."""
-    if photo.ndim != 2 or not photo.size:
-        raise DataError(f"A photo must be grey, with the shape (height, width), not {photo.shape}.")
-    if not np.isfinite(photo).all():
+    """The photo itself, once it is known to be one grey or RGB image."""
+    if photo.ndim < 2 or photo.shape[2:] not in ((), (3,)) or not photo.size:
+        raise DataError(
+            "A photo must have the shape (height, width), or (height, width, 3) in colour, "
+            f"not {photo.shape}."
+        )
+    if photo.dtype.kind == "f" and not np.isfinite(photo).all():
         raise DataError("The photo has pixels that are not numbers. Save it as a JPEG or PNG.")
     return photo
 
 
-class Sampler:
-    """Cuts windows like one given window out of a photo, at one shape and without aliasing."""
+def cut(photo: Array, shape: Shape, window: Window) -> Array:
+    """The pixels under a window, as float32 of this shape. Beyond the photo, its edge repeats.
 
-    def __init__(self, photo: Array, shape: Shape, near: Window) -> None:
-        pitch = near.width / shape[1]  # photo pixels to one pixel of a cut
-        self._step = max(1, int(pitch / 1.5))
-        reach = near.nudged(zoom=0.5).outline
-        last = np.subtract(photo.shape[::-1], 1)
-        first, final = np.clip([reach.min(axis=0), reach.max(axis=0)], 0, last).astype(int)
-        self._origin = first
-        region = photo[first[1] : final[1] + 1, first[0] : final[0] + 1].astype(np.float32)
-        coarse = np.asarray(Image.fromarray(region).reduce(self._step))
-        # Together with the reduction, this blurs as much as averaging over the pitch would.
-        blur = np.sqrt(max((pitch / self._step) ** 2 - 1, 0) / 12)
-        self._pixels = ndimage.gaussian_filter(coarse, blur, mode="nearest")
-        rows, columns = ((np.arange(side) + 0.5) / side - 0.5 for side in shape)
-        self._grid = np.stack(np.meshgrid(columns, rows))
+    >>> cut(np.arange(12).reshape(3, 4), (1, 2), Window(2, 1.5, width=2, height=1)).tolist()
+    [[5.0, 6.0]]
+    """
+    import cv2
 
-    def cut(self, windows: Sequence[Window]) -> Floats:
-        """(k, h, w). Beyond the photo, its edge pixels repeat."""
-        axes = np.array([window.axes for window in windows]) / self._step
-        centres = ([(window.x, window.y) for window in windows] - self._origin) / self._step - 0.5
-        x, y = np.tensordot(axes.T, self._grid, (1, 0)) + centres.T[..., None, None]
-        return ndimage.map_coordinates(self._pixels, (y, x), np.float64, order=1, mode="nearest")
+    last = np.subtract(photo.shape[1::-1], 1)
+    reach = window.outline
+    first, final = np.clip([reach.min(axis=0) - 2, reach.max(axis=0) + 2], 0, last).astype(int)
+    region = photo[first[1] : final[1] + 1, first[0] : final[0] + 1].astype(np.float32)
+    # Sampling would skip pixels where the window is much larger than the cut. Average them first.
+    size = np.array(region.shape[1::-1])
+    pitch = min(window.width / shape[1], window.height / shape[0])
+    reduced = np.ceil(size / pitch).astype(int) if pitch > 1.3 else size
+    region = cv2.resize(region, reduced.tolist(), interpolation=cv2.INTER_AREA)
+
+    steps = window.axes / np.array(shape)[::-1, None]  # to the next column, and the next row
+    origin = window.outline[0] + steps.sum(axis=0) / 2 - first
+    to_region = np.vstack([steps, origin]) * reduced / size
+    to_region[2] -= 0.5  # OpenCV counts from the middle of the first pixel
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(region, to_region.T, shape[::-1], None, flags, cv2.BORDER_REPLICATE)
 
 
-def cut(photo: Array, shape: Shape, window: Window) -> Floats:
-    """The pixels under one window."""
-    return Sampler(photo, shape, window).cut([window])[0]
+def grey_bytes(photo: Array) -> Array:
+    """A grey or RGB image in any range of values -> grey from 0 to 255, as OpenCV wants it."""
+    import cv2
+
+    if photo.dtype != np.uint8:
+        photo = np.nan_to_num(photo).astype(np.float32)
+    grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) if photo.ndim == 3 else photo
+    return cv2.normalize(grey, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)

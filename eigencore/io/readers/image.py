@@ -1,9 +1,11 @@
-"""One image file -> upright grey pixels."""
+"""One image file -> upright pixels."""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,19 +21,25 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _GAP = rb"(?:\s|#[^\r\n]*[\r\n])+"
-_NETPBM = re.compile(rb"P([56])" + (_GAP + rb"(\d+)") * 3 + rb"\s")
+_NETPBM = re.compile(rb"P([56])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
 _HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cxms]|mif1|msf1)", re.S)
-_ORIENTATION = 0x0112
-# EXIF orientation -> whether to transpose, and then the step down the rows and along them.
-_UPRIGHT = {
-    2: (False, 1, -1),
-    3: (False, -1, -1),
-    4: (False, -1, 1),
-    5: (True, 1, 1),
-    6: (True, 1, -1),
-    7: (True, -1, -1),
-    8: (True, -1, 1),
-}
+_ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)  # the EXIF tag, and its quarter turns
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An image file, or one page of a TIFF."""
+
+    file: File
+    page: int | None  # counted from 1, where the file has several
+    format: str
+    shape: Shape  # upright, at full size
+    is_deep: bool  # whether it holds integers of more than 8 bits
+    pixels: Array  # (h, w) or (h, w, 3), at any size
+
+    @property
+    def name(self) -> str:
+        return f"{self.file.name}#{self.page}" if self.page else self.file.name
 
 
 def is_image(file: File) -> bool:
@@ -45,52 +53,53 @@ def is_image(file: File) -> bool:
     return True
 
 
-def upright_shape(file: File) -> Shape:
-    """From the header alone."""
-    image = _open(file.name, file.read())
-    with decoding(file.name, "an image"):
-        is_turned = _orientation(image)[0]
-    return image.size if is_turned else image.size[::-1]
+def decode(file: File, scale: Callable[[Shape], float], colour: bool = False) -> Iterator[Picture]:
+    """Each page, in its stored depth. Only a TIFF has several: an animation's are not faces.
 
-
-def decode(file: File, needed: Callable[[Shape], Shape]) -> tuple[Array, Shape]:
-    """Grey pixels in their stored depth, and the full upright shape.
-
-    `needed` maps that shape to the least that will do, so that less has to be decoded.
+    `scale` maps the full shape to the least scale that will do, so that less has to be decoded.
+    At 0, only the header is read, and one blank pixel stands for the picture.
     """
     content = file.read()
     if (plain := _plain_pgm(file.name, content)) is not None:
-        return plain, (plain.shape[0], plain.shape[1])
-    return _decode(file.name, _open(file.name, content), needed)
-
-
-def count_pages(file: File) -> int:
-    """A TIFF can hold a whole stack. The further frames of other formats are not faces."""
-    image = _open(file.name, file.read())
+        yield Picture(file, None, "PPM", (plain.shape[0], plain.shape[1]), False, plain)
+        return
+    image = _open(file.name, content)
     with decoding(file.name, "an image"):
-        return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        for page in range(1, pages + 1):
+            if page > 1:
+                image.seek(page - 1)
+            _check_size(file.name, image)
+            # Pillow gives a TIFF's size as it will be once it is turned.
+            is_sideways = image.format != "TIFF" and image.getexif().get(_ORIENTATION) in _SIDEWAYS
+            shape = image.size if is_sideways else image.size[::-1]
+            is_deep = image.mode.startswith("I")
+            pixels = _pixels(image, min(1, scale(shape)), colour)
+            yield Picture(
+                file, page if pages > 1 else None, image.format or "", shape, is_deep, pixels
+            )
 
 
-def decode_pages(file: File, needed: Callable[[Shape], Shape]) -> Iterator[tuple[Array, Shape]]:
-    """`decode` for every page."""
-    image = _open(file.name, file.read())
-    for page in range(count_pages(file)):
-        image.seek(page)
-        yield _decode(file.name, image, needed)
+def _pixels(image: "Image", scale: float, colour: bool) -> Array:
+    from PIL import Image, ImageOps
 
-
-def _decode(name: str, image: "Image", needed: Callable[[Shape], Shape]) -> tuple[Array, Shape]:
-    with decoding(name, "an image"):
-        is_turned, down, along = _orientation(image)
-        shape = image.size if is_turned else image.size[::-1]
-        least = needed(shape) if is_turned else needed(shape)[::-1]
-        if image.format in ("JPEG", "MPO"):
-            image.draft("L", least)  # skips the colour, and decodes at 1/2, 1/4 or 1/8
-        image = _grey(image)
+    mode = "RGB" if colour and Image.getmodebase(image.mode) != "L" else "L"
+    if not scale:
+        return np.zeros((1, 1, 3) if mode == "RGB" else (1, 1), np.uint8)
+    if image.format in ("JPEG", "MPO"):  # these can skip the colour, and decode at 1/2, 1/4 or 1/8
+        image.draft(mode, (ceil(image.width * scale - 1e-6), ceil(image.height * scale - 1e-6)))
+    image.info.pop("exif", None)  # already parsed; Pillow would write it anew, and odd tags fail
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith(("I", "F")):  # converting these would clip them at 255
         values = np.asarray(image)
-    if image.mode.startswith("I") and 0 <= values.min() <= values.max() < 2**16:
-        values = values.astype(np.uint16)  # Pillow holds 16-bit files in several types
-    return (values.T if is_turned else values)[::down, ::along], shape
+        is_16_bit = image.mode != "F" and 0 <= values.min() <= values.max() < 2**16
+        return values.astype(np.uint16) if is_16_bit else values  # Pillow has several such types
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA"))
+    if image.mode == "LAB" and mode == "L":
+        image = image.getchannel("L")
+    return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
 def _open(name: str, content: bytes) -> "Image":
@@ -98,46 +107,32 @@ def _open(name: str, content: bytes) -> "Image":
 
     if _HEIF.match(content):
         _register_heif()
-    too_large = f"{name} has over {limits.PHOTO_PIXELS:,} pixels, the limit. Save a smaller copy."
     with decoding(name, "an image"):
         try:
-            image = Image.open(BytesIO(content), formats=formats.image_formats(name))
+            return Image.open(BytesIO(content), formats=formats.image_formats(name))
         except Image.DecompressionBombError as error:
-            raise TooLarge(too_large) from error
+            raise _too_large(name) from error
         except UnidentifiedImageError as error:
             formats.refuse_impostor(name, content[: formats.HEAD])
             if formats.has_image_suffix(name):
                 raise ValueError("it does not begin as an image does") from error
             raise NotData(name, "not an image", "Choose a JPEG, PNG or HEIC file.") from error
+
+
+def _check_size(name: str, image: "Image") -> None:
     if image.width * image.height > limits.PHOTO_PIXELS:
-        raise TooLarge(too_large)
-    return image
+        raise _too_large(name)
+
+
+def _too_large(name: str) -> TooLarge:
+    return TooLarge(f"{name} has over {limits.PHOTO_PIXELS:,} pixels, the limit. Save it smaller.")
 
 
 @cache
 def _register_heif() -> None:
-    from pillow_heif import register_heif_opener
+    from pi_heif import register_heif_opener
 
     register_heif_opener()
-
-
-def _orientation(image: "Image") -> tuple[bool, int, int]:
-    """Pillow's TIFF decoder and pillow-heif turn their images themselves."""
-    has_exif = "exif" in image.info and image.format not in ("TIFF", "HEIF")
-    return _UPRIGHT.get(image.getexif().get(_ORIENTATION, 1) if has_exif else 1, (False, 1, 1))
-
-
-def _grey(image: "Image") -> "Image":
-    from PIL import Image
-
-    if image.mode.startswith(("I", "F")):  # converting these would clip them at 255
-        return image
-    if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, image.convert("RGBA"))
-    if image.mode == "LAB":
-        return image.getchannel("L")
-    return image if image.mode == "L" else image.convert("L")
 
 
 def _plain_pgm(name: str, content: bytes) -> Array | None:
