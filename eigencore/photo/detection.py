@@ -84,7 +84,7 @@ def face_evidence(images: Array) -> float:
     >>> face_evidence(images) > 2 > face_evidence(images[:, ::-1])
     True
     """
-    import cv2
+    from eigencore._opencv import cv2
 
     scale = EVIDENCE_SIDE / min(images.shape[1:])
     size = [min(round(side * scale), 4 * EVIDENCE_SIDE) for side in images.shape[:0:-1]]
@@ -99,7 +99,7 @@ def _proposals(
     grey: Array, scale: float, tilts: tuple[int, ...], largest: int | None
 ) -> Iterator[Window]:
     """Rough boxes, the surest first, from scans of the photo at this scale."""
-    import cv2
+    from eigencore._opencv import cv2
 
     scale = min(scale, max(1.5, 64 / min(grey.shape)), 4000 / max(grey.shape))
     height, width = (ceil(side * scale) for side in grey.shape)
@@ -137,7 +137,7 @@ def _scan(
     largest: int | None = None,
 ) -> Floats:
     """(k, 4): the centre's x and y, the side and the votes of each face that OpenCV sees."""
-    import cv2
+    from eigencore._opencv import cv2
 
     cascade = None
     with suppress(Empty):

@@ -48,7 +48,7 @@ def edges(grey: Array, box: Window, zoom: float) -> Array:
 
 @cache
 def _hog() -> Any:
-    import cv2
+    from eigencore._opencv import cv2
 
     return cv2.HOGDescriptor((SIDE, SIDE), (2 * CELL, 2 * CELL), (CELL, CELL), (CELL, CELL), 9)
 

@@ -91,7 +91,7 @@ def cut(photo: Array, shape: Shape, window: Window) -> Array:
     >>> cut(np.arange(12).reshape(3, 4), (1, 2), Window(2, 1.5, width=2, height=1)).tolist()
     [[5.0, 6.0]]
     """
-    import cv2
+    from eigencore._opencv import cv2
 
     last = np.subtract(photo.shape[1::-1], 1)
     reach = window.outline
@@ -113,7 +113,7 @@ def cut(photo: Array, shape: Shape, window: Window) -> Array:
 
 def grey_bytes(photo: Array) -> Array:
     """A grey or RGB image in any range of values -> grey from 0 to 255, as OpenCV wants it."""
-    import cv2
+    from eigencore._opencv import cv2
 
     if photo.dtype != np.uint8:
         photo = np.nan_to_num(photo).astype(np.float32)
