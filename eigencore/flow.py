@@ -86,7 +86,7 @@ def _lookalike(model: Model, detail: Array, shape: Array) -> Array:
 
 def _detail(image: Array, size: Shape) -> Array:
     """The face in grey at this size, with even brightness and contrast all over."""
-    import cv2
+    from eigencore._opencv import cv2
 
     grey = (to_grey(image) if image.ndim == 3 else image).astype(float)
     grey = ((grey - grey.mean()) / (grey.std() or 1)).astype(np.float32)
@@ -99,7 +99,7 @@ def _detail(image: Array, size: Shape) -> Array:
 
 def _flow(detail: Array, reference: Array) -> Array:
     """The coarse shape from one to the other, by dense inverse search (Kroeger et al., 2016)."""
-    import cv2
+    from eigencore._opencv import cv2
 
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     search.setFinestScale(0)
@@ -115,7 +115,7 @@ def _offset(detail: Array, reference: Array) -> Array:
 
     Flow searches only nearby, so without this start it loses the features of a turned head.
     """
-    import cv2
+    from eigencore._opencv import cv2
 
     height, width = detail.shape
     top, bottom, side = round(0.36 * height), round(0.86 * height), round(0.22 * width)

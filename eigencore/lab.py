@@ -21,8 +21,9 @@ INVENTED_COMPONENTS = 40  # later ones add only speckle
 # Real faces do not fill the tails of the Gaussian, so invented ones keep nearer to the mean.
 INVENTED_SPREAD, INVENTED_LIMIT = 0.8, 2.0
 CARICATURE_COMPONENTS = 50
-# A caricaturist exaggerates shapes. Texture taken as far would only burn out to black and white.
-CARICATURE_TEXTURE = 0.3
+# A caricaturist exaggerates shapes, and texture follows at these rates. At the full rate it would
+# burn out to black and white past 1, and turn a dark beard into a glowing one below 0.
+EXAGGERATED_TEXTURE, OPPOSITE_TEXTURE = 0.25, 0.6
 MOST_FILL_COMPONENTS = 400  # for a pixel model; more would be slow, and look the same
 
 
@@ -106,7 +107,7 @@ def morph(
 
 
 def caricature_weights(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:
-    """(..., up to 50): the face's weights times the strength, with texture held back past 1.
+    """(..., up to 50): the face's weights times the strength, with less texture outside 0 to 1.
 
     >>> import eigencore as ec
     >>> caricature_weights(ec.fit([[0, 0], [2, 0], [4, 0]]), [3, 0], [-1, 2])
@@ -117,14 +118,16 @@ def caricature_weights(model: Model | Appearance, image: ArrayLike, strength: Ar
     weights = model.project(image, min(model.rank, CARICATURE_COMPONENTS))
     if model.shapes is None:
         return strength * weights
-    gentle = np.minimum(strength, 1 + CARICATURE_TEXTURE * (strength - 1))
+    within = strength.clip(0, 1)
+    rate = np.where(strength > 1, EXAGGERATED_TEXTURE, OPPOSITE_TEXTURE)
+    gentle = within + rate * (strength - within)
     return np.where(model.is_shape[: len(weights)], strength, gentle) * weights
 
 
 def caricature_parts(
     model: Model | Appearance, image: ArrayLike, strength: ArrayLike
 ) -> tuple[Floats, Floats]:
-    """The texture and shape that `caricature` draws. Both run straight between -1, 0, 1 and 2.
+    """The texture and shape that `caricature` draws. Both are linear except at strength 0 and 1.
 
     They are those of `caricature_weights`, plus what those weights miss of the photo, which
     fades in from strength 0 to 1.
@@ -147,7 +150,7 @@ def caricature_parts(
 def caricature(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:
     """A face with its difference from the mean multiplied, or a stack for several strengths.
 
-    -1 is the opposite face, 0 the mean, 1 the face itself, and 2 a strong caricature.
+    -1 is the opposite face, 0 the mean, 1 the face itself, and 2 a caricature.
 
     >>> import eigencore as ec
     >>> faces = ec.sample()[:5]

@@ -49,7 +49,7 @@ def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
 
 def unwarp(image: Array, shape: Array) -> Array:
     """The float32 texture that one (h, w, 2) shape bends into this image: `warp` in reverse."""
-    import cv2
+    from eigencore._opencv import cv2
 
     shape, grid = shape.astype(np.float32), pixel_grid(image.shape[:2])
 
