@@ -1,30 +1,21 @@
-"""Home: the main job at a glance."""
+"""The app's entry point: `streamlit run app.py`. The `eigencore` command runs this too."""
+
+import sys
 
 import streamlit as st
 
-from pages.ui.frame import link, open_page
-from pages.ui.widgets.gallery import eigenface_tile, gallery, image_tiles
-from pages.ui.widgets.m_control import chosen_face, live_projection, rule_buttons
+from eigencore import DataError, cli
+from pages.ui import frame, server
+from pages.ui.state import datasets
 
-view = open_page(
-    "Home",
-    "PCA rebuilds any face from the mean face and a few patterns, the **eigenfaces**: drag the "
-    "slider to add them one by one. Then bring your own faces in **Data**, or look closer in "
-    "**Compare**.",
-    title="A face is a sum of eigenfaces",
+arguments = cli.parser().parse_intermixed_args()
+if arguments.paths:
+    try:
+        dataset = datasets.from_files(arguments.paths, resolution=arguments.resolution)
+    except DataError as error:
+        sys.exit(f"eigencore: {error}")
+    datasets.show_everyone(dataset)
+
+app = st.App(
+    frame.main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan
 )
-faces, model = view.faces, view.model
-
-stage, side = st.columns([5, 2], gap="medium")
-with stage:
-    live_projection(view, chosen_face(view), style="tall")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons()
-with side:
-    st.markdown("**The first eigenfaces**, with their shares")
-    mean = image_tiles([model.mean], ["Mean"], faces.value_range)
-    first = [eigenface_tile(faces, k) for k in range(1, min(8, model.rank) + 1)]
-    gallery("first", mean + first, 3, choice=None)
-    with st.container(gap="xsmall"):
-        link("Eigenfaces", "See them all")
-        link("Data", "Use your own faces")

@@ -50,7 +50,7 @@ DRAG = """async (range) => {
 
 # For each page, its controls by role and name, in an order in which each changes something.
 CONTROLS = {
-    "Data": [("button", "Next page"), ("button", "Face 31")],
+    "Data": [("button", "Next page")],
     "Eigenfaces": [("button", "Eigenface 3"), ("radio", "Red–blue"), ("button", "Next page")],
     "Variance": [("slider", "m"), ("switch", "Log scale"), ("switch", "Singular values too")],
     "Compare": [
@@ -65,7 +65,7 @@ CONTROLS = {
     "Recognition": [("slider", "m"), ("switch", "Whiten"), ("radio", "Unknown people")],
     "Under the hood": [("radio", "Two formulas"), ("slider", "m"), ("radio", "In Python")],
     "Check my work": [],
-    "Home": [("slider", "m"), ("radio", "Each above p"), ("radio", "A count")],
+    "Home": [("slider", "m"), ("radio", "By each one's share"), ("radio", "By number")],
 }
 
 
@@ -142,7 +142,7 @@ def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[
 
 
 def _use(page: Page, role: str, label: str) -> None:
-    control = page.get_by_role(role, name=label, exact=label != "Face 31").first  # type: ignore[arg-type]
+    control = page.get_by_role(role, name=label, exact=True).first  # type: ignore[arg-type]
     if role in ("slider", "spinbutton"):
         control.press("ArrowUp")
     elif role == "switch":

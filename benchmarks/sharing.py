@@ -40,7 +40,7 @@ def run() -> Iterator[Row]:
             bystander.open("compare")
             times = []
             while not all(upload.done() for upload in large) and len(times) < 300:
-                times.append(_timed(partial(bystander.choose_face, len(times) + 1)))
+                times.append(_timed(partial(bystander.choose, face=len(times) + 1)))
                 time.sleep(0.3)
         slowest = max(upload.result() for upload in large)
         what = f"Changing face while two 2414 x 32256 fits queue ({duration(slowest)})"
@@ -65,18 +65,18 @@ def _attend(url: str, files: list[bytes], seat: int) -> tuple[list[float], str]:
         for move in range(MOVES):
             if seat < UPLOADERS and move == 2 + 2 * seat:
                 visitor.open("data")
-                visitor.upload("faces.npy", files[seat])
+                visitor.upload("dataset", "faces.npy", files[seat])
                 visitor.open(page := "compare")
                 assert f"{2400 + seat:,} faces" in visitor.text
             if seat == UPLOADERS and move == 5:
                 Image.fromarray(data.astronaut()).save(photo := BytesIO(), "JPEG")
                 visitor.open("your_photo", "photo=upload")
-                visitor.upload("photo.jpg", photo.getvalue())
+                visitor.upload("photo", "photo.jpg", photo.getvalue())
                 page = "your_photo"
             if page == "compare" and move % 3 == 0:
-                act = partial(visitor.choose_face, chance.randrange(400))
+                act = partial(visitor.choose, face=chance.randrange(400))
             else:
-                act = partial(visitor.move_slider, m=chance.randrange(200))
+                act = partial(visitor.choose, m=chance.randrange(200))
             times.append(_timed(act))
             time.sleep(max(0, PAUSE - times[-1]))
         assert seat < UPLOADERS or "400 faces of 112" in visitor.text
@@ -86,7 +86,7 @@ def _attend(url: str, files: list[bytes], seat: int) -> tuple[list[float], str]:
 def _upload(url: str, content: bytes) -> float:
     with visit(url) as visitor:
         visitor.open("data")
-        taken = _timed(partial(visitor.upload, "faces.npy", content))
+        taken = _timed(partial(visitor.upload, "dataset", "faces.npy", content))
         assert "data=orl" not in visitor.query
         return taken
 

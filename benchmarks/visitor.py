@@ -1,7 +1,6 @@
 """A visitor that speaks Streamlit's protocol, since thirty browsers would swamp the machine."""
 
 import json
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,13 +13,13 @@ from websockets.sync.client import ClientConnection, connect
 
 
 class Visitor:
-    """Like a browser, it keeps the URL and the widgets' values, and caches large messages."""
+    """Like a browser, it keeps a cookie, posts choices as page.js does, and caches messages."""
 
-    def __init__(self, url: str, socket: ClientConnection) -> None:
-        self.url, self.socket = url, socket
-        self.page = self.query = self.session = ""
+    def __init__(self, url: str, http: requests.Session, socket: ClientConnection) -> None:
+        self.url, self.http, self.socket = url, http, socket
+        self.page = ""
         self.elements: list[Any] = []
-        self.widgets: dict[str, WidgetState] = {}
+        self.inbox: list[WidgetState] = []
         self.cache: dict[str, ForwardMsg] = {}
 
     @property
@@ -28,50 +27,43 @@ class Visitor:
         """The page's Markdown and alerts."""
         return "\n".join(element.markdown.body + element.alert.body for element in self.elements)
 
+    @property
+    def query(self) -> str:
+        """What the address bar would show."""
+        return json.loads(self._component("-answer").json)["query"]
+
     def open(self, page: str, query: str | None = None) -> None:
-        self.page, self.query, self.widgets = page, self.query if query is None else query, {}
+        self.page = page
+        if query is None or not self.elements:
+            self._rerun(query or "")
+        else:
+            self._post({"query": query})
+
+    def choose(self, **changes: object) -> None:
+        self._post({"changes": changes})
+
+    def upload(self, kind: str, name: str, content: bytes) -> None:
+        body = json.dumps([[name, len(content)]]).encode() + b"\n" + content
+        response = self.http.put(f"{self.url}/api/upload/{kind}", body)
+        response.raise_for_status()
+        self.choose(upload=response.text)
+
+    def _component(self, ending: str) -> Any:
+        components = (element.bidi_component for element in self.elements)
+        return next(found for found in components if found.id.endswith(ending))
+
+    def _post(self, message: dict[str, object]) -> None:
+        answer = json.loads(self._component("-answer").json)
+        messages = [message | {"serial": answer["received"] + 1}]
+        post = json.dumps({"post": {"session": answer["session"], "messages": messages}})
+        self.inbox = [WidgetState(id=self._component("-inbox").id, json_value=post)]
         self._rerun()
 
-    def move_slider(self, **values: float) -> None:
-        move = {"moved": {"values": values, "serial": time.time_ns()}}
-        live = self._widget("bidi_component", "-projection", "-m")
-        self._set(WidgetState(id=live, json_value=json.dumps(move)))
-
-    def choose_face(self, face: int) -> None:
-        self._set(WidgetState(id=self._widget("number_input", "-face"), double_value=face))
-
-    def upload(self, name: str, content: bytes) -> None:
-        request = BackMsg()
-        request.file_urls_request.file_names.append(name)
-        request.file_urls_request.session_id = self.session
-        self.socket.send(request.SerializeToString())
-        while not (answer := self._receive()).HasField("file_urls_response"):
-            pass
-        (urls,) = answer.file_urls_response.file_urls
-        with requests.Session() as http:
-            token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
-            files, headers = {name: (name, content)}, {"X-Xsrftoken": str(token)}
-            http.put(self.url + urls.upload_url, files=files, headers=headers).raise_for_status()
-        state = WidgetState(id=self._widget("file_uploader", ""))
-        state.file_uploader_state_value.uploaded_file_info.add(
-            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
-        )
-        self._set(state)
-        del self.widgets[state.id]
-
-    def _widget(self, kind: str, *endings: str) -> str:
-        ids = (getattr(element, kind).id for element in self.elements)
-        return next(found for found in ids if found and found.endswith(endings))
-
-    def _set(self, state: WidgetState) -> None:
-        self.widgets[state.id] = state
-        self._rerun()
-
-    def _rerun(self) -> None:
+    def _rerun(self, query: str = "") -> None:
         request = BackMsg()
         state = request.rerun_script
-        state.page_name, state.query_string = self.page, self.query
-        state.widget_states.widgets.extend(self.widgets.values())
+        state.page_name, state.query_string = self.page, query
+        state.widget_states.widgets.extend(self.inbox)
         state.cached_message_hashes.extend(self.cache)
         self.socket.send(request.SerializeToString())
         used = {}
@@ -82,9 +74,7 @@ class Visitor:
                 used[message.hash] = message
             match message.WhichOneof("type"):
                 case "new_session":
-                    self.session, self.elements = message.new_session.initialize.session_id, []
-                case "page_info_changed":
-                    self.query = message.page_info_changed.query_string
+                    self.elements = []
                 case "delta":
                     self.elements.append(message.delta.new_element)
                 case "script_finished" if message.script_finished == message.FINISHED_SUCCESSFULLY:
@@ -99,5 +89,8 @@ class Visitor:
 
 @contextmanager
 def visit(url: str) -> Iterator[Visitor]:
-    with connect(f"ws{url.removeprefix('http')}/_stcore/stream", max_size=None) as socket:
-        yield Visitor(url, socket)
+    with requests.Session() as http:
+        cookies = "; ".join(f"{name}={value}" for name, value in http.get(url).cookies.items())
+        stream = f"ws{url.removeprefix('http')}/_stcore/stream"
+        with connect(stream, max_size=None, additional_headers={"Cookie": cookies}) as socket:
+            yield Visitor(url, http, socket)

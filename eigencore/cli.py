@@ -2,18 +2,28 @@
 
 import argparse
 import runpy
+import socket
 import sys
 from pathlib import Path
 
-from eigencore.errors import DataError
 from eigencore.images import Shape
-from eigencore.io import Contents, Reading, interpret, read
-
-# What the command line opened. The app runs in this process and shows it to every visitor.
-opened: list[tuple[list[Path], Contents, Reading]] = []
 
 
 def main() -> None:
+    ours, for_streamlit = _split(sys.argv[1:])
+    if parser().parse_intermixed_args(ours).share:
+        hosts = (f"--server.allowedHosts={host}" for host in _hosts_on_the_network())
+        for_streamlit = ["--server.address=0.0.0.0", *hosts, *for_streamlit]
+
+    package = Path(__file__).parent
+    installed = package / "app" / "app.py"
+    script = installed if installed.exists() else package.parent / "app.py"
+    sys.argv = ["streamlit", "run", str(script), *for_streamlit, "--", *ours]
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def parser() -> argparse.ArgumentParser:
+    """The command's own arguments, which it hands on to the app."""
     parser = argparse.ArgumentParser(
         prog="eigencore",
         description="See, teach and check PCA on faces.",
@@ -25,22 +35,13 @@ def main() -> None:
     parser.add_argument(
         "--resolution", type=_size, metavar="HxW", help="reduce the faces to fit within this size"
     )
-    ours, for_streamlit = _split(sys.argv[1:])
-    arguments = parser.parse_intermixed_args(ours)
-    if arguments.paths:
-        try:
-            contents = read(*arguments.paths, resolution=arguments.resolution)
-            opened.append((arguments.paths, contents, interpret(contents)))
-        except DataError as error:
-            parser.exit(1, f"eigencore: {error}\n")
-    if arguments.share:
-        for_streamlit.insert(0, "--server.address=0.0.0.0")
+    return parser
 
-    package = Path(__file__).parent
-    installed = package / "app" / "app.py"
-    script = installed if installed.exists() else package.parent / "app.py"
-    sys.argv = ["streamlit", "run", str(script), *for_streamlit]
-    runpy.run_module("streamlit", run_name="__main__")
+
+def _hosts_on_the_network() -> list[str]:
+    """This machine's name and any IPv4 address: all that a web page elsewhere cannot pose as."""
+    addresses = [f"*.{last_part}" for last_part in range(256)]  # no domain name ends in a number
+    return ["localhost", socket.gethostname(), "*.local", *addresses]
 
 
 def _size(text: str) -> Shape:

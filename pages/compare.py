@@ -4,32 +4,33 @@ import streamlit as st
 
 from eigencore import compression
 from eigencore.figures import variance
-from eigencore.figures.pixels import Colours
+from eigencore.io import export
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.state import choices, results
-from pages.ui.widgets import downloads
+from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import face_picker
+from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import zoom_button
 from pages.ui.widgets.m_control import chosen_face, growth_strip, live_projection, rule_buttons
 
-view = open_page(
-    "Compare", "Lighting and pose come first. Identity arrives later, and fine detail last."
-)
+view = open_page("Lighting and pose come first. Identity arrives later, and fine detail last.")
 faces, model, m = view.faces, view.model, view.m
-subject = chosen_face(view)
+subject = chosen_face(view, psnr=True)
 
 face_picker(view)
 stage = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
-    rule_buttons(explain=False)
+    rule_buttons(view, explain=False)
     st.space("stretch")
-    centred = choices.segments("Faces", "centred", {False: "Mean added", True: "Centred"})
-    scales: dict[Colours, str] = {"grey": "Grey", "viridis": "Viridis"}
-    colours = choices.segments("Colours", "colours", scales)
+    centred = controls.segments("Faces", choices.CENTRED)
+    colours = "grey" if faces.is_colour else controls.segments("Colours", choices.COLOURS)
     with stage:
-        panels = live_projection(view, subject, residual=True, centred=centred, colours=colours)
+        title = "Original, held out" if faces.is_test[view.face] else "Original"
+        panels = live_projection(
+            view, subject, residual=True, centred=centred, colours=colours, title=title
+        )
     zoom_button(panels)
 
 st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
@@ -49,12 +50,17 @@ with right:
     st.subheader("Weights", anchor=False)
     plot(variance.weights(subject.weights, m), "Weights")
     st.caption(f"These {m} numbers are all that the projection knows of this face.")
-    downloads.weights(faces, m)
+    download_button(
+        f"Every face's first {m} weights (CSV)",
+        "weights",
+        "weights.csv",
+        lambda: export.weights_csv(faces, model.project(faces, m)),
+    )
 
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu) \qquad \hat x = \mu + U_m w")
     st.markdown(
         "The columns of $U_m$ are the first $m$ eigenfaces. *Centred* leaves the mean $\\mu$ out "
-        "of both pictures and gives each its own colour range, as the assignment draws them. The "
+        "of both pictures and gives each its own colour range, as `display_image` does. The "
         f"residual is $x - \\hat x$, and PSNR refers to a peak of {compression.peak(faces):.4g}."
     )

@@ -1,80 +1,70 @@
 """Data: choose or upload the faces, and see how they were read."""
 
-import re
-
 import streamlit as st
 
-from eigencore.data import CREDIT
+from eigencore.io import export
 from pages.ui import text
-from pages.ui.frame import draw_frame, open_dataset
-from pages.ui.sections import data as intake
-from pages.ui.state import choices, datasets
+from pages.ui.frame import draw_title
+from pages.ui.sections import data as sections
+from pages.ui.state import choices, datasets, results, visitor
 from pages.ui.state.view import HOLDOUTS
-from pages.ui.widgets import downloads
-from pages.ui.widgets.gallery import face_browser, gallery, image_tiles
+from pages.ui.widgets import controls
+from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.faces import COLUMNS, page_of_faces
+from pages.ui.widgets.gallery import gallery, image_tiles
+from pages.ui.widgets.uploader import uploader
 
-view = draw_frame(
-    "Data", "Drop your files as they are: size, orientation and labels are worked out."
-)
+view = draw_title("Drop your files as they are: size, orientation and labels are worked out.")
 
 left, right = st.columns([5, 3], gap="large")
 with left:
-    intake.upload_box()
+    uploader(
+        "dataset",
+        "Drop all the files of one dataset here",
+        "Photos, a folder or a zip; or .npy, .npz, .mat, text, Excel or Parquet",
+    )
 if view is None:
-    intake.show_refusal()
     st.stop()
 faces = view.faces
 
 with right:
-    names = datasets.available() | {view.dataset.id: view.dataset.name}
-    chosen = choices.bound("data", view.dataset.id, open_dataset)
-    st.selectbox("Dataset", list(names), format_func=names.__getitem__, **chosen)
+    names = datasets.available(visitor.key()) | {view.dataset.id: view.dataset.name}
+    controls.menu_at("Dataset", choices.DATA, view.dataset.id, names, datasets.switch_to)
     with st.container(horizontal=True):
         sizes = {shape: text.size(shape) for shape in view.resolutions}
-        choices.menu("Working resolution", "resolution", sizes)
-        own = "Its own split" if view.uploaded.is_test.any() else "None"
+        controls.menu("Working resolution", choices.RESOLUTION, sizes)
+        own = "Its own split" if view.loaded.is_test.any() else "None"
         shares = {share: f"{share}%" if share else "None" for share in HOLDOUTS}
-        choices.menu(
+        controls.menu(
             "Hold out" if faces.labels is None else "Hold out per person",
-            "holdout",
+            choices.HOLDOUT,
             {-1: own} | {share: name for share, name in shares.items() if name != own},
             help="Held-out faces take no part in the fit. They are drawn with a fixed seed.",
         )
 
-with st.container():
-    intake.show_refusal()
-
 with st.container(border=True, gap="xsmall"):
-    if view.reading:
-        st.text(re.sub(r"( \d+)x(?=\d+[ ,;])", r"\1×", view.reading.summary))
-        with st.expander("Not right? Read it another way", type="compact"):
-            intake.correction_controls(view, view.reading)
-        if left_out := view.reading.left_out:
-            with st.expander(f"Left out: {len(left_out):,}", type="compact"):
-                st.text("\n".join(f"{name}: {reason}" for name, reason in left_out[:1000]))
-    else:
-        st.text(f"{CREDIT}. Its own split holds out the last three photographs of each person.")
-    if view.holdout is not None and view.uploaded.is_test.any():
-        st.caption("The hold-out chosen above replaces that split.")
+    sections.how_it_was_read(view)
 
 grid, facts = st.columns([4, 1], gap="large")
 with grid:
-    face_browser(view, rows=3)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tiles = page_of_faces(view.every_face, view.left_out)
+        st.caption("Click a face to leave it out, or to bring it back.", width="content")
+        if view.left_out:
+            st.button("Bring all back", type="tertiary", on_click=choices.WITHOUT.set, args=[None])
+    gallery("browser", tiles, COLUMNS, choices.WITHOUT, left_out=view.left_out)
 with facts:
-    low, high = faces.value_range
-    held = int(faces.is_test.sum())
-    people = "No labels" if faces.labels is None else f"**{len(faces.people):,}** people"
-    st.markdown(
-        f"**{len(faces):,}** faces{f', {held:,} held out' * bool(held)}  \n"
-        f"**{text.size(faces.shape)}** pixels  \n{people}  \nValues **{low:.4g}** to **{high:.4g}**"
-    )
-    gallery("mean", image_tiles([view.model.mean], ["The mean face"], None), 1, choice=None)
+    sections.facts(view)
+    gallery("mean", image_tiles([results.mean_face(faces)], ["The mean face"], None), 1)
+    if view.reading and view.reading.is_centred:
+        st.caption("These faces already have their mean taken off, so this is only rounding noise.")
 
 with st.container(horizontal=True):
-    downloads.dataset(faces)
-    if view.dataset.id not in datasets.common() and st.button(
-        "Forget this upload", type="tertiary"
-    ):
-        datasets.forget(view.dataset.id)
-        open_dataset(next(iter(datasets.common())))
-        st.rerun()
+    download_button(
+        "These faces, cleaned (.npz)", "faces", "faces.npz", lambda: export.dataset_npz(faces)
+    )
+    if view.dataset.id not in datasets.common():
+        st.button("Forget this upload", type="tertiary", on_click=datasets.forget_chosen)
+
+if not view.left_out:
+    _ = view.model  # fitted now, while the visitor is still looking at the faces

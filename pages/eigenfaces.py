@@ -1,21 +1,25 @@
 """Eigenfaces: the gallery, and what one component does to a face."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 from eigencore import lab
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import Colours, around_zero
+from eigencore.figures.pixels import around_zero, sheet
+from eigencore.io import export
 from pages.ui.frame import open_page
+from pages.ui.sections.eigenfaces import choose_component
 from pages.ui.state import choices, results
-from pages.ui.widgets import downloads
+from pages.ui.widgets import controls
+from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.gallery import eigenface_tile, face_tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view, zoom_button
 
 PER_PAGE = 21  # the mean takes the first place
 
 view = open_page(
-    "Eigenfaces",
     "Each is a direction in which the faces differ: broad lighting first, then ever finer detail. "
     "Click one.",
 )
@@ -23,29 +27,31 @@ faces, model = view.faces, view.model
 large, grid = st.columns([3, 5], gap="medium")
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown("**Component**", width="content")
-    hidden = {"label_visibility": "collapsed", "width": 130}
-    k = choices.counter("Component", "component", 1, 1, model.rank, **hidden)
-    scales: dict[Colours, str] = {"grey": "Grey", "red-blue": "Red–blue"}
-    colours = choices.segments("Colours", "signed_colours", scales)
+    hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 130}
+    k = controls.counter(
+        "Component", choices.COMPONENT, model.rank, save=choose_component, **hidden
+    )
+    colours = "grey" if faces.is_colour else controls.segments("Colours", choices.SIGNED_COLOURS)
     eigenface = model.eigenfaces[k - 1]
     title = f"Eigenface {k} · {100 * model.variance_ratio[k - 1]:.3g}% of the variance"
     panel = Panel(title, eigenface, around_zero(eigenface), colours)
     zoom_button([panel])
     st.space("stretch")
-    page = range(model.rank + 1)[choices.pager("eigenfaces_page", model.rank + 1, PER_PAGE)]
+    shown = controls.pager(choices.EIGENFACES_PAGE, model.rank + 1, PER_PAGE, k // PER_PAGE + 1)
+    page = range(model.rank + 1)[shown]
 
 with large:
     live_view("eigenface", [(panel, None)], style="tall")
 with grid:
     tiles = image_tiles([model.mean], ["Mean"], faces.value_range) if 0 in page else []
     tiles += [eigenface_tile(faces, component, colours) for component in page if component]
-    gallery("eigenfaces", tiles, 7, choice="component", selected=k)
+    gallery("eigenfaces", tiles, 7, choices.COMPONENT, k)
 
 st.subheader(f"The mean, moved along eigenface {k}", anchor=False)
 steps = np.arange(-3, 4)
 captions = [f"{step:+}σ".replace("-", "−") if step else "Mean" for step in steps]
 moved = image_tiles(lab.along(model, k - 1, steps), captions, faces.value_range)
-gallery("moved", moved, 7, choice=None)
+gallery("moved", moved, 7)
 
 sigmas = results.scores(faces, k) / model.sigmas[k - 1]
 order = np.argsort(sigmas)
@@ -54,12 +60,16 @@ for column, (end, chosen) in zip(st.columns(2, gap="large"), ends.items(), stric
     with column:
         st.subheader(f"Faces that score {end}", anchor=False)
         tiles = [face_tile(faces, i, f"{i} · {sigmas[i]:+.1f}σ".replace("-", "−")) for i in chosen]
-        gallery(end, tiles, 5, selected=view.face)
+        gallery(end, tiles, 5, choices.FACE, view.face)
 st.caption(
     f"Eigenvalue {model.eigenvalues[k - 1]:.10g}, so σ = {model.sigmas[k - 1]:.6g}. The sign of an "
     "eigenface is arbitrary; here its largest entry is positive."
 )
 
 with st.container(horizontal=True):
-    downloads.eigenfaces(faces, colours)
-    downloads.model(faces)
+    first = model.eigenfaces[:100]
+    label = f"First {len(first)} eigenfaces (PNG)"
+    download_button(label, "sheet", "eigenfaces.png", lambda: sheet(first, colours))
+    download_button(
+        "The model (.npz)", "model", "model.npz", lambda: export.model_npz(model, faces.layout)
+    )

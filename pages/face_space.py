@@ -8,30 +8,29 @@ from eigencore.figures.points import scatter
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.state import choices, results
+from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import face_thumbnail, face_tile, gallery
 
-view = open_page(
-    "Face space", "Each face is a point, and similar faces lie close. Click a point to meet it."
-)
+view = open_page("Each face is a point, and similar faces lie close. Click a point to meet it.")
 faces, model = view.faces, view.model
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    style = choices.segments("Show", "show", {"points": "Points", "faces": "Faces", "3d": "3-D"})
+    style = controls.segments("Show", choices.SHOW)
     components = [
-        choices.counter(f"Component on {axis}", axis, default, 1, model.rank, width=140)
-        for default, axis in enumerate("xyz" if style == "3d" else "xy", 1)
+        controls.counter(f"Component on {axis.name}", axis, model.rank, width=140)
+        for axis in choices.AXES[: 3 if style == "3d" else 2]
     ]
-    centred = not choices.switch(
+    centred = not controls.switch(
         "Uncentred",
-        "uncentred",
+        choices.UNCENTRED,
         help="Some course material projects faces without taking the mean off. "
         "That shifts every point by the same amount.",
     )
     highlighted = []
     if faces.labels is not None:
-        people = dict(enumerate(map(text.person, faces.people)))
-        picked = choices.several("People in colour", "people", people, list(people)[:3])
+        people = [text.person(label) for label in faces.people]
+        picked = controls.several("People in colour", choices.PEOPLE, people, range(3))
         highlighted = [people[person] for person in picked]
 
 points = np.column_stack([results.scores(faces, k) for k in components])
@@ -48,20 +47,22 @@ titles = [f"{kind} {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
 chart, side = st.columns([5, 2], gap="medium")
 with chart:
     figure = scatter(points, titles, results.names(faces), highlighted, view.face, thumbnails)
-    plot(figure, "Face space", choice="face")
+    plot(figure, "Face space", choice=choices.FACE)
     if faces.labels is None:
         st.caption("These faces have no labels, so they cannot be coloured by person.")
 
 with side:
     portrait, facts = st.columns([2, 3], vertical_alignment="center", wrap=False)
     with portrait:
-        gallery("chosen", [face_tile(faces, view.face)], 1, choice=None)
+        gallery("chosen", [face_tile(faces, view.face)], 1)
     with facts:
-        choices.counter("Face", "face", 0, 0, len(faces) - 1)
+        controls.counter("Face", choices.FACE, len(faces) - 1)
         place = ", ".join(f"{value:.7g}" for value in points[view.face])
         st.text(f"{text.describe(faces, view.face)}\n({place})")
     leading = results.leading_weights(faces)
     for where, weights in {"this plot": points, f"{leading.shape[1]} components": leading}.items():
         st.markdown(f"**Nearest in {where}**")
         close = [i for i in space.nearest(weights, weights[view.face], 5)[0] if i != view.face]
-        gallery(where, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4)
+        gallery(
+            where, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4, choices.FACE
+        )

@@ -9,6 +9,7 @@ from eigencore.figures import recognition as charts
 from pages.ui import text
 from pages.ui.frame import link, open_page
 from pages.ui.state import choices, results
+from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import face_tile, gallery
 from pages.ui.widgets.m_control import m_control, rule_buttons
@@ -16,7 +17,6 @@ from pages.ui.widgets.m_control import m_control, rule_buttons
 HOLDOUT = 30
 
 whole = open_page(
-    "Recognition",
     "Each unseen face takes the name of its nearest neighbour. This is a teaching method, unfit "
     "for identifying people.",
 )
@@ -27,18 +27,22 @@ if whole.faces.labels is None:
 
 view = replace(whole, needs_holdout=HOLDOUT)
 faces, m = view.faces, view.m
-with text.stop_on_bad_data():
-    recognizer = results.recognizer(faces)
+recognizer = results.recognizer(faces)
 
 chart, side = st.columns([5, 2], gap="large")
 with side:
     scores = st.container(horizontal=True)
     settings: dict[str, Any] = {
-        "skip": choices.counter("Drop the first", "skip", 0, 0, min(20, view.model.rank - 1)),
-        "distance": choices.segments(
-            "Distance", "distance", {"euclidean": "Euclidean", "cosine": "Cosine"}
+        "skip": controls.counter(
+            "Ignore the first few components",
+            choices.SKIP,
+            view.model.rank - 1,
+            help="They often follow the lighting, not the person.",
         ),
-        "whiten": choices.switch("Whiten", "whiten", help="Give all components equal variance."),
+        "distance": controls.segments("Distance", choices.DISTANCE),
+        "whiten": controls.switch(
+            "Whiten", choices.WHITEN, help="Give all components equal variance."
+        ),
     }
     outcomes = {
         "eigenfaces": results.recognition(faces, m=m, **settings),
@@ -70,13 +74,12 @@ with chart:
         st.caption(f"With this many faces, recognition stops at m = {recognizer.rank}.")
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
-    rule_buttons()
+    rule_buttons(view)
 
 st.subheader("A closer look", anchor=False)
 with st.container(horizontal=True):
-    looks = {"mistakes": "Mistakes", "confusion": "Confusion matrix", "unknown": "Unknown people"}
-    look = choices.segments("Show", "look", looks)
-    method = choices.segments("Method", "method", {name: name.title() for name in outcomes})
+    look = controls.segments("Show", choices.LOOK)
+    method = controls.segments("Method", choices.METHOD)
 outcome = outcomes[method]
 
 if look == "mistakes":
@@ -84,25 +87,21 @@ if look == "mistakes":
     st.markdown(f"**{len(wrong):,}** held-out faces got a wrong name. Each is left of its match.")
     tiles = [
         face_tile(faces, face, f"{prefix}{text.who(faces, face)}")
-        for i in wrong[choices.pager("mistakes_page", len(wrong), 15)]
+        for i in wrong[controls.pager(choices.MISTAKES_PAGE, len(wrong), 15)]
         for prefix, face in [("", outcome.test[i]), ("→ ", outcome.nearest[i])]
     ]
-    gallery("mistakes", tiles, 10, selected=view.face, style="pairs")
+    gallery("mistakes", tiles, 10, choices.FACE, view.face, style="pairs")
 elif look == "confusion":
     st.markdown("Right answers are blue, on the diagonal, and mistakes are orange.")
     plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
 else:
-    with text.stop_on_bad_data():
-        own = settings if method == "eigenfaces" else {}
-        unknowns = results.unknowns(faces, method=method, m=m, **own)
+    own = settings if method == "eigenfaces" else {}
+    unknowns = results.unknowns(faces, method=method, m=m, **own)
     chart, side = st.columns([5, 2], gap="large")
     with side:
-        percent = choices.slider(
+        percent = controls.slider(
             "Threshold, against the equal-error one",
-            "threshold",
-            100,
-            0,
-            200,
+            choices.THRESHOLD,
             format="%d%%",
             help="At 100% it is the distance at which the two error rates are equal.",
         )

@@ -5,10 +5,12 @@ import streamlit as st
 
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import around_zero, thumbnail
+from eigencore.rules import ABOVE
 from pages.ui import text
 from pages.ui.frame import link, open_page
 from pages.ui.sections import under_the_hood as classroom
-from pages.ui.state import choices, results, rules
+from pages.ui.state import choices, results
+from pages.ui.widgets import controls
 from pages.ui.widgets.gallery import Tile, gallery
 from pages.ui.widgets.live import live_view
 from pages.ui.widgets.m_control import m_control, rule_buttons
@@ -19,26 +21,18 @@ ROUTES = {
     "SVD": r"$X = USV^\top$, rows of $V^\top$",
 }
 
-view = open_page(
-    "Under the hood", "Three routes lead to the same eigenfaces, at very different speeds."
-)
+view = open_page("Three routes lead to the same eigenfaces, at very different speeds.")
 faces, m = view.faces, view.m
-topics = {
-    "routes": "Three routes",
-    "formulas": "Two formulas",
-    "numbers": "The six functions",
-    "python": "In Python",
-}
-topic = choices.segments("Topic", "topic", topics)
+topic = controls.segments("Topic", choices.TOPIC)
 
 if topic != "routes":
     m_control(view)
     with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons()
+        rule_buttons(view)
 
 if topic in ("routes", "formulas"):
     comparison = results.routes(faces)
-    n, *shape = comparison.centred.shape
+    n, *shape = comparison.centred.shape[:3]
     used = f"$X$ holds {n:,} centred training faces of {text.size((shape[0], shape[1]))}."
     if (n, *shape) != (view.model.n_faces, *faces.shape):
         used += (
@@ -56,7 +50,7 @@ if topic == "routes":
                 Tile(thumbnail(image, around_zero(image)), str(k), f"Eigenface {k}")
                 for k, image in enumerate(run.eigenfaces, 1)
             ]
-            gallery(run.name, tiles, 5, choice=None)
+            gallery(run.name, tiles, 5)
     covariance, gram, svd = comparison.runs
     st.markdown(
         "**Signs are arbitrary**, so a route may show an eigenface as its negative. Signs aside, "
@@ -92,7 +86,7 @@ elif topic == "numbers":
         "What `eigencore.homework` gives for the training faces, at full precision and in the "
         f"file's pixel order. Signs are arbitrary, and these {signs}."
     )
-    prop = rules.ABOVE.value(view.model) if rules.current() is rules.ABOVE else 0.07
+    prop = view.rule_value if view.rule is ABOVE else 0.07
     for call, printed in classroom.outputs(view, prop).items():
         st.code(f">>> {call}\n{printed}", language=None)
     link("Compare", "display_image(orig, proj) draws Compare's centred faces in viridis")

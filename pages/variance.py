@@ -4,28 +4,30 @@ import streamlit as st
 
 from eigencore import compression
 from eigencore.figures import variance
+from eigencore.io import export
 from pages.ui.frame import open_page
-from pages.ui.state import choices, rules
-from pages.ui.widgets import downloads
+from pages.ui.state import choices
+from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
+from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
-view = open_page("Variance", "A few components hold most of it, and a long tail holds the rest.")
-model, m, rule = view.model, view.m, rules.current()
-thresholds = {rule.name: rule.value(model)}
+view = open_page("A few components hold most of it, and a long tail holds the rest.")
+model, m = view.model, view.m
+thresholds = {view.rule.name: view.rule_value}
 
 left, right = st.columns(2, gap="large")
 with left:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Scree plot**", width="stretch")
-        log = choices.switch("Log scale", "log")
+        log = controls.switch("Log scale", choices.LOG)
     plot(variance.scree(model, m, log=log, threshold=thresholds.get("above")), "Scree plot")
 with right:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Cumulative variance**", width="stretch")
-        singular = choices.switch(
+        singular = controls.switch(
             "Singular values too",
-            "singular",
+            choices.SINGULAR,
             help="Some course material sums the singular values s. Variance is their squares, "
             "so that curve rises far more slowly.",
         )
@@ -36,7 +38,7 @@ with right:
 
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
-    rule_buttons()
+    rule_buttons(view)
 
 with st.grid(4, min_column_width=130):
     for share in (0.8, 0.9, 0.95, 0.99):
@@ -53,7 +55,9 @@ st.caption(
     f"Past m = {compression.break_even(model)} nothing is saved. This counts numbers, not bytes: "
     "a pixel may fit in one byte, and a weight needs more."
 )
-downloads.eigenvalues(view.faces)
+download_button(
+    "Eigenvalues (CSV)", "eigenvalues", "eigenvalues.csv", lambda: export.eigenvalues_csv(model)
+)
 
 with st.expander("The formula"):
     st.latex(

@@ -1,6 +1,7 @@
 """Start the app and drive it in Chromium. The benchmarks use this too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -11,10 +12,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, Page, sync_playwright
+import numpy as np
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from eigencore import Faces
+from eigencore.images import Array
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 PROJECTION = "canvas[aria-label=Projection]"
 
 
@@ -50,7 +56,7 @@ def serve(
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FAKE_WEBCAM)
 
 
 def new_visitor(browser: Browser, width: int = 1366, height: int = 768) -> Page:
@@ -74,4 +80,33 @@ def go_to(page: Page, name: str) -> None:
 
 
 def upload(page: Page, *paths: Path) -> None:
-    page.locator("input[type=file]").set_input_files(paths)
+    """Choose these files, or this one folder."""
+    with page.expect_file_chooser() as chooser:
+        name = "Choose a folder" if paths[0].is_dir() else re.compile("Choose (files|a photo)")
+        page.get_by_role("button", name=name).click()
+    chooser.value.set_files(paths)
+
+
+def drawn(page: Page, selector: str = PROJECTION) -> Array:
+    """The levels on a canvas: (h, w) if it is grey, and otherwise (h, w, 3)."""
+    script = "c => [c.height, [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]]"
+    height, rgba = page.locator(selector).evaluate(script)
+    rgb = np.reshape(rgba, (height, -1, 4))[..., :3]
+    return rgb if np.ptp(rgb, axis=2).any() else rgb[..., 0]
+
+
+def grey(image: Array, faces: Faces) -> Array:
+    """The levels that should be on the canvas."""
+    low, high = faces.value_range
+    return np.clip((image - low) / (high - low) * 255, 0, 255)
+
+
+def named_m(page: Page) -> int:
+    return int(page.locator("output").inner_text().split()[2].rstrip(","))
+
+
+def grab(page: Page, control: Locator, at: float) -> None:
+    """Move the pointer this share of the way along a control."""
+    box = control.bounding_box()
+    assert box
+    page.mouse.move(box["x"] + at * box["width"], box["y"] + box["height"] / 2)

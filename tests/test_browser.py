@@ -15,69 +15,18 @@ from playwright.sync_api import expect
 import eigencore as ec
 from pages.ui.frame import PAGES
 from tests.browser import (
-    CHROMIUM,
     PROJECTION,
     ROOT,
-    chromium,
+    drawn,
     go_to,
+    grab,
+    grey,
+    named_m,
     new_visitor,
     serve,
     settle,
     upload,
 )
-from tests.conftest import unavailable
-
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        unavailable("no chromium on the PATH, and CHROMIUM is not set")
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def url(browser):
-    with serve() as server:
-        yield server.url
-
-
-@pytest.fixture
-def page(browser):
-    page, errors = new_visitor(browser), []
-    page.on("pageerror", lambda error: errors.append(error))
-    yield page
-    assert not errors and not page.get_by_test_id("stException").count()
-    page.context.close()
-
-
-@pytest.fixture
-def file(small, tmp_path):
-    np.savez(tmp_path / "class.npz", faces=small.images[:60], labels=small.labels[:60])
-    return tmp_path / "class.npz"
-
-
-def drawn(page, selector=PROJECTION):
-    """The grey levels on a canvas."""
-    script = "c => [c.height, [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]]"
-    height, rgba = page.locator(selector).evaluate(script)
-    return np.reshape(rgba, (height, -1, 4))[..., 0]
-
-
-def grey(image, faces):
-    low, high = faces.value_range
-    return np.clip((image - low) / (high - low) * 255, 0, 255)
-
-
-def named_m(page):
-    return int(re.match(r"m = (\d+)", page.locator("output").inner_text())[1])
-
-
-def grab(page, slider, at):
-    box = slider.bounding_box()
-    page.mouse.move(box["x"] + at * box["width"], box["y"] + box["height"] / 2)
 
 
 def test_the_projection_follows_the_drag_and_release_reaches_every_page(page, url):
@@ -143,7 +92,7 @@ def test_yale_upload_gives_the_published_values(page, url, reference):
     go_to(page, "Compare")
     upright = np.load(path)[0].reshape(32, 32).T
     assert_allclose(drawn(page, "canvas[aria-label=Original]"), upright)
-    page.get_by_role("radio", name="Each above p").click()
+    page.get_by_role("radio", name="By each one's share").click()
     for p, m in (("0.001", 46), ("0.07", 2)):
         page.get_by_role("spinbutton", name="p =").fill(p)
         page.keyboard.press("Enter")
@@ -165,12 +114,14 @@ def test_orl_upload_gives_the_published_values(page, url, reference):
     expect(page.get_by_text("107 of 120")).to_be_visible()
 
 
-def test_an_upload_survives_a_reload_and_a_bad_file_but_is_nobody_else_s(page, url, file, browser):
+def test_an_upload_survives_a_reload_and_a_bad_file_but_is_nobody_else_s(
+    page, url, class_file, browser
+):
     page.goto(f"{url}/data?face=399&m=200")
-    upload(page, file)
+    upload(page, class_file)
     mine = page.get_by_test_id("stSidebar").get_by_text("60 faces of 28×23")
     expect(mine).to_be_visible()
-    bad = file.with_name("*bad* :red[x].npy")
+    bad = class_file.with_name("*bad* :red[x].npy")
     np.save(bad, np.array([{}, {}]), allow_pickle=True)
     upload(page, bad)
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"\*bad\* :\W?red\[x\].*pickle"))
@@ -213,24 +164,26 @@ def test_every_page_is_a_deep_link_that_fits_a_phone_and_asks_no_other_host(brow
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     with serve() as server:
         for name, entry in reversed(PAGES.items()):
-            page.goto(server.url + re.sub(r"^(pages|app)|\.py$", "", entry.script))
+            page.goto(f"{server.url}/{entry.path}")
             settle(page)
             expect(page).to_have_title(f"{name} · eigencore")
             assert not page.get_by_test_id("stException").count()
             assert page.get_by_test_id("stMain").evaluate("e => e.scrollWidth <= e.clientWidth")
         page.get_by_test_id("stExpandSidebarButton").click()
         go_to(page, "Compare")
-        expect(page.get_by_role("link", name="Variance")).not_to_be_in_viewport()
+        expect(
+            page.get_by_test_id("stSidebar").get_by_role("link", name="Variance")
+        ).not_to_be_in_viewport()
     assert hosts - {None} == {"localhost"}
     page.context.close()
 
 
-def test_the_installed_command_opens_files_from_any_folder(page, file, tmp_path, monkeypatch):
+def test_the_installed_command_opens_files_from_any_folder(page, class_file, tmp_path, monkeypatch):
     site = tmp_path / "site"
     install = ["-m", "pip", "install", "--quiet", "--no-deps", "--target", site, ROOT]
     subprocess.run([sys.executable, *install], check=True)
     monkeypatch.setenv("PYTHONPATH", str(site))
-    with serve(file.name, command=[site / "bin/eigencore"], cwd=tmp_path) as server:
+    with serve(class_file.name, command=[site / "bin/eigencore"], cwd=tmp_path) as server:
         page.goto(f"{server.url}/compare")
         expect(page.get_by_text("60 faces of 28×23")).to_be_visible()
         assert drawn(page).shape == (28, 23)
@@ -240,6 +193,6 @@ def test_the_installed_command_opens_files_from_any_folder(page, file, tmp_path,
 def test_changing_the_rule_during_play_stops_it(page, url):
     page.goto(url)
     page.get_by_role("button", name="Play", exact=True).click()
-    page.get_by_role("radio", name="Together reach p").click()
+    page.get_by_role("radio", name="By total share").click()
     expect(page.get_by_role("spinbutton", name="p =")).to_have_value("0.9")
     assert named_m(page) == ec.fit(ec.sample()).count_to_reach(0.9) and drawn(page).any()

@@ -14,11 +14,15 @@ from skimage import data
 from streamlit.testing.v1 import AppTest
 
 import eigencore as ec
+from eigencore.figures.live.projection import prepare
+from eigencore.figures.live.scene import SCENE_BYTES
+from eigencore.rules import COUNT
 from pages.ui.frame import PAGES
-from pages.ui.state.store import models
-from pages.ui.widgets.live import SCENE_BYTES
-from pages.ui.widgets.m_control import prepare
-from tests.conftest import ROOT
+from pages.ui.state import choices as declared
+from pages.ui.state import uploads
+from pages.ui.state.datasets import Sent
+from pages.ui.state.kinds import Choice
+from pages.ui.state.store import held, models
 
 VIEWS = [
     *((name, {}) for name in PAGES),
@@ -37,15 +41,22 @@ VIEWS = [
 
 
 def visit(name, app=None, /, **choices):
-    """Open a page by its link, in a new session unless one is given."""
+    """Open a page with these choices, in a new session unless one is given."""
     if app is None:
-        app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+        script = "from pages.ui.frame import main; main()"
+        app = AppTest.from_string(script, default_timeout=120)
+        app.query_params.update(choices)
     elif choices:
-        choices["data"] = app.session_state.choices["data"]
-    app.switch_page(PAGES[name].script)
-    app.query_params.clear()
-    app.query_params.update(choices)
-    return run(app)
+        app.session_state.choices = {"data": app.session_state.choices["data"]} | choices
+    return run(app.switch_page(str(PAGES[name].script)))
+
+
+def widget(app, kind, choice):
+    return next(found for found in getattr(app, kind) if found.key.startswith(f"{choice}-"))
+
+
+def click(app, label):
+    return run(next(button for button in app.button if label in button.label).click())
 
 
 def run(app):
@@ -59,18 +70,21 @@ def npy(array):
     return file.getvalue()
 
 
-def drop(app, **files):
-    for name, content in files.items():
-        app.file_uploader[0].upload(name.replace("_", "."), content)
+def drop(app, kind="dataset", **files):
+    """Do what the server and the browser do once files have arrived."""
+    sent = [Sent(name.replace("_", "."), content) for name, content in files.items()]
+    app.session_state.choices["upload"] = uploads.start(app.session_state.visitor, kind, sent)
     return run(app)
 
 
 def live(app):
     """The readouts and exact images that the first live view was sent."""
-    payload = next(e.proto.bytes for e in app.get("bidi_component") if e.proto.bytes)
+    payload = next(e.proto.bytes for e in app.get("bidi_component") if e.proto.bytes[:1] == b"{")
     line, _, body = payload.partition(b"\n")
     header = json.loads(line)
-    images = np.frombuffer(body).reshape(-1, *header["panels"][0]["shape"]) if body else None
+    shapes = [panel["shape"] for panel in header["panels"]]
+    parts = np.split(np.frombuffer(body), np.cumsum([np.prod(s) for s in shapes], dtype=int))
+    images = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=False)]
     return " ".join(text for _, text in header["values"].values()), images
 
 
@@ -96,8 +110,9 @@ def test_a_tiny_dataset_breaks_no_control(count, small):
 
 @pytest.mark.parametrize("junk", ["", "-7", "nan", "1e999", "<b>", "9_9"])
 def test_an_edited_link_breaks_no_page(junk):
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "pages").rglob("*.py"))
-    names = dict.fromkeys(set(re.findall(r'"([a-z_]+\d?)"', source)) - {"data"}, junk)
+    found = np.hstack([value for value in vars(declared).values() if isinstance(value, list)])
+    names = {c.name: junk for c in [*vars(declared).values(), *found] if isinstance(c, Choice)}
+    del names["data"], names["upload"]
     for name in PAGES:
         assert visit(name, **names).title
 
@@ -114,7 +129,7 @@ def test_compare_shows_the_library_s_numbers():
 
 def test_choices_survive_page_switches():
     app = visit("Compare", m="7")
-    run(app.number_input(key="widget-face").set_value(33))
+    run(widget(app, "number_input", "face").set_value(33))
     visit("Variance", app)
     text, images = live(visit("Home", app))
     assert text.startswith("m = 7 ")
@@ -142,7 +157,10 @@ def test_noise_is_read_only_on_request():
     noise = np.random.default_rng(0).random((20, 1024))
     app = drop(visit("Data"), noise_npy=npy(noise))
     assert "400 faces" in words(app)
-    run(next(button for button in app.button if "anyway" in button.label).click())
+    app.number_input(key="Height").set_value(31)
+    assert click(app, "anyway").error and app.number_input(key="Height").value == 31
+    app.number_input(key="Height").set_value(32)
+    click(app, "anyway")
     assert "20 faces of 32×32" in words(app) and not app.error
 
 
@@ -151,12 +169,13 @@ def test_the_printed_python_reproduces_a_corrected_view(small, tmp_path, monkeyp
     np.save("faces.npy", small.vectors[:50])
     app = drop(visit("Data", rule="above"), faces_npy=npy(small.vectors[:50]))
     for label in ("Sideways", "Upside down"):
-        run(next(button for button in app.button if button.label == label).click())
-    run(app.selectbox(key="widget-resolution").select_index(1))
-    run(app.selectbox(key="widget-holdout").set_value(20))
+        click(app, label)
+    run(widget(app, "selectbox", "resolution").select_index(1))
+    run(widget(app, "selectbox", "holdout").set_value(20))
+    app.session_state.choices["without"] = "0_7"
     _, images = live(visit("Compare", app))
-    assert images.shape == (3, 11, 14)
-    run(visit("Under the hood", app).segmented_control(key="widget-topic").set_value("python"))
+    assert np.shape(images) == (3, 11, 14)
+    run(widget(visit("Under the hood", app), "segmented_control", "topic").set_value("python"))
     exec(app.code[0].value, names := {})
     assert_allclose(names["projection"], images[1])
 
@@ -165,10 +184,10 @@ def test_an_upload_is_one_visitor_s_until_forgotten(small):
     owner = drop(visit("Data"), faces_npy=npy(small.images[:20]))
     dataset = owner.session_state.choices["data"]
     assert "does not have" in words(visit("Home", data=dataset))
-    assert visit("Data").selectbox(key="widget-data").options == ["Built-in faces (ORL)"]
+    assert widget(visit("Data"), "selectbox", "data").options == ["Built-in faces (ORL)"]
     assert "no labels" in words(visit("Recognition", owner))
-    run(next(b for b in visit("Data", owner).button if "Forget" in b.label).click())
-    assert len(owner.selectbox(key="widget-data").options) == 1
+    click(visit("Data", owner), "Forget")
+    assert len(widget(owner, "selectbox", "data").options) == 1
 
 
 def test_recognition_holds_faces_out_and_says_so():
@@ -178,26 +197,29 @@ def test_recognition_holds_faces_out_and_says_so():
     assert "a seeded 30%" in words(app)
 
 
-def test_a_photo_is_judged_and_forgotten_on_leaving():
+def test_a_photo_is_judged_and_forgotten_on_request():
     app = visit("Your photo", photo="upload")
     Image.fromarray(data.brick()).save(file := BytesIO(), "PNG")
-    drop(app, wall_png=file.getvalue())
+    drop(app, "photo", wall_png=file.getvalue())
     assert "centre crop" in words(app) and "not a face" in words(app)
-    assert "note.txt" in words(drop(app, note_txt=b"hello")) and "not a face" in words(app)
-    assert visit("Home", app).session_state.passing == {}
+    assert "note.txt" in words(drop(app, "photo", note_txt=b"hello")) and "not a face" in words(app)
+    assert "not a face" in words(visit("Your photo", visit("Home", app)))
+    key = app.session_state.visitor, app.session_state.choices["own_photo"]
+    assert held.get(key) and "not a face" not in words(click(app, "Forget")) and not held.get(key)
 
 
 def test_homework_is_checked_against_the_faces_as_uploaded(small):
     app = drop(visit("Data"), faces_npy=npy(small.vectors))
     visit("Check my work", app, holdout="30", resolution="14_11")
-    assert drop(app, S_npy=npy(np.cov(small.vectors.T))).success
-    assert "n − 1" in drop(app, S_npy=npy(np.cov(small.vectors.T, bias=True))).info[0].value
+    assert drop(app, "answers", S_npy=npy(np.cov(small.vectors.T))).success
+    drop(app, "answers", S_npy=npy(np.cov(small.vectors.T, bias=True)))
+    assert "n − 1" in app.info[0].value
 
 
 def test_the_drag_sends_a_few_megabytes_whatever_the_size():
     images = np.random.default_rng(0).integers(0, 256, (300, 200, 180), np.uint8)
     faces = ec.Faces.of(images)
-    scene = prepare(faces, images[0], ec.fit(faces).project(images[0]), "m").scene
+    scene = prepare(faces, ec.fit(faces), images[0], COUNT, psnr=True).scene
     (slider,) = json.loads(scene.partition(b"\n")[0])["sliders"]
     assert len(scene) < 1.1 * SCENE_BYTES
     assert [stop["value"] for stop in slider["stops"][:20]] == list(range(20))
@@ -219,8 +241,63 @@ def test_an_upload_is_named_after_its_folder_or_its_faces(small):
     labels = " ".join(map(str, small.labels)).encode()
     app = drop(visit("Data"), a_txt=labels, b_npy=npy(small.images))
     assert "**b.npy and 1 more**" in words(app)
-    app.file_uploader[0].upload("class/README.txt", b"Our class")
+    folder = {"class/README_txt": b"Our class"}
     for face in range(6):
         Image.fromarray(small.images[face]).save(file := BytesIO(), "PNG")
-        app.file_uploader[0].upload(f"class/s{face % 2}/{face}.png", file.getvalue())
-    assert "**class**" in words(run(app)) and "README.txt" in words(app)
+        folder[f"class/s{face % 2}/{face}_png"] = file.getvalue()
+    assert "**class**" in words(drop(app, **folder)) and "README.txt" in words(app)
+
+
+def test_two_uploads_of_one_name_stay_apart(small):
+    app = drop(visit("Data"), faces_npy=npy(small.images[:20]))
+    drop(app, faces_npy=npy(small.images[:30]))
+    assert widget(app, "selectbox", "data").options[1:] == ["faces.npy", "faces.npy (2)"]
+    run(widget(app, "selectbox", "data").select_index(1))
+    assert "20 faces of" in words(run(app))
+    assert widget(click(app, "Forget"), "selectbox", "data").options[1:] == ["faces.npy (2)"]
+
+
+def test_a_bookmark_keeps_its_face_when_its_upload_is_sent_again(small):
+    file = npy(small.images[:20])
+    link = drop(visit("Data"), faces_npy=file).session_state.choices | {"face": "9"}
+    app = drop(visit("Data", **link), faces_npy=file)
+    assert_array_equal(live(visit("Compare", app))[1][0], small.images[9])
+
+
+def test_a_count_starts_from_the_m_of_the_last_rule():
+    app = visit("Variance", rule="reach", reach="0.95")
+    run(widget(app, "segmented_control", "rule").set_value("m"))
+    assert live(app)[0].startswith("m = 145 ") and app.session_state.choices["rule"] == "m"
+
+
+def test_answers_wait_for_the_right_dataset_and_one_bad_file_hides_nothing(small):
+    app = visit("Check my work")
+    drop(app, "answers", S_npy=npy(np.cov(small.vectors.T)), U_npy=b"hello")
+    assert not app.success
+    visit("Check my work", drop(visit("Data", app), faces_npy=npy(small.vectors)))
+    assert app.success and "U.npy" in words(app)
+
+
+def test_work_that_has_expired_is_said_to_be_lost():
+    assert "files that you sent are no longer" in words(visit("Check my work", answers="0a"))
+    assert "photo is no longer" in words(visit("Your photo", photo="upload", own_photo="0a"))
+    assert "send them again" in words(visit("Compare", upload="0a"))
+
+
+@pytest.fixture(scope="module")
+def tinted(small):
+    tints = np.random.default_rng(0).uniform(0.5, 1, (60, 1, 1, 3))
+    return (small.images[:60, ..., None] * tints).astype(np.uint8)
+
+
+def test_colour_opens_in_colour_on_every_page_with_a_switch_to_grey(tinted, small):
+    labels = " ".join(map(str, small.labels[:60])).encode()
+    app = drop(visit("Data"), faces_npy=npy(tinted), labels_txt=labels)
+    for name, choices in VIEWS:
+        assert not visit(name, app, **{"m": "5"} | choices).error, (name, choices)
+    original, projection, residual = live(visit("Compare", app, m="5"))[1]
+    assert_allclose(projection, ec.fit(tinted).reconstruct(tinted[0], 5))
+    assert_allclose(residual, (original - projection) @ [0.299, 0.587, 0.114], atol=1e-9)
+    run(widget(visit("Data", app), "toggle", "grey").set_value(True))
+    pillow_s = np.asarray(Image.fromarray(tinted[0]).convert("L"))
+    assert_allclose(live(visit("Compare", app))[1][0], pillow_s, atol=1)

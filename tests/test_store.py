@@ -1,3 +1,4 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
 
@@ -39,3 +40,12 @@ def test_visitors_who_ask_at_once_share_one_computation():
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda _: (together.wait(), slow())[1], range(8)))
     assert results == ["model"] * 8 and made == [1]
+
+
+def test_expired_work_is_freed_without_anyone_asking_for_it():
+    store, answer = Store(1000, most_items=10, seconds=0.01), np.zeros(9)
+    store.put("answer", answer)
+    answer = weakref.ref(answer)
+    Event().wait(0.02)
+    store.drop_expired()
+    assert answer() is None

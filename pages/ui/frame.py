@@ -1,102 +1,153 @@
-"""The frame that every page draws first: navigation, title, and the dataset in view.
-
-A deep link runs a page without app.py, so nothing may depend on app.py having run.
-"""
+"""The frame around every page: navigation, the title, and what became of an upload."""
 
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 # Plotly fails if it meets pandas half imported by another visitor's thread, so finish that first.
 import pandas  # noqa: F401
 import streamlit as st
 
+import eigencore as ec
 from pages.ui import text
-from pages.ui.state import choices, datasets, rules
+from pages.ui.state import address, choices, datasets, view, work
+from pages.ui.state.store import GRACE_SECONDS
+from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
+from pages.ui.widgets import controls, uploader
+from pages.ui.widgets.component import WEB, mount
 
-WEB = Path(__file__).with_name("web")
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
-SCRIPT = (WEB / "page.js").read_text("utf-8")
 
 
 class Page(NamedTuple):
     group: str
-    script: str
+    path: str  # in the address
     icon: str
+
+    @property
+    def script(self) -> Path:
+        return Path(__file__).parent.with_name(f"{self.path or 'home'}.py")
 
 
 PAGES = {
-    "Home": Page("", "app.py", "home"),
-    "Data": Page("", "pages/data.py", "database"),
-    "Eigenfaces": Page("", "pages/eigenfaces.py", "grid_view"),
-    "Variance": Page("", "pages/variance.py", "monitoring"),
-    "Compare": Page("", "pages/compare.py", "compare"),
-    "Face space": Page("Explore", "pages/face_space.py", "scatter_plot"),
-    "Face lab": Page("Explore", "pages/face_lab.py", "tune"),
-    "Your photo": Page("Explore", "pages/your_photo.py", "photo_camera"),
-    "Recognition": Page("Explore", "pages/recognition.py", "person_search"),
-    "Under the hood": Page("Verify", "pages/under_the_hood.py", "function"),
-    "Check my work": Page("Verify", "pages/check_my_work.py", "fact_check"),
+    "Home": Page("", "", "home"),
+    "Data": Page("", "data", "database"),
+    "Eigenfaces": Page("", "eigenfaces", "grid_view"),
+    "Variance": Page("", "variance", "monitoring"),
+    "Compare": Page("", "compare", "compare"),
+    "Face space": Page("Explore", "face_space", "scatter_plot"),
+    "Face lab": Page("Explore", "face_lab", "tune"),
+    "Your photo": Page("Explore", "your_photo", "photo_camera"),
+    "Recognition": Page("Explore", "recognition", "person_search"),
+    "Under the hood": Page("Verify", "under_the_hood", "function"),
+    "Check my work": Page("Verify", "check_my_work", "fact_check"),
 }
 
 
-def open_page(name: str, notice: str, *, title: str | None = None) -> View:
-    """Draw the frame, with one sentence on what to notice. Stops if the dataset is gone."""
-    view = draw_frame(name, notice, title=title)
-    if view is None:
+def main() -> None:
+    """One run of the app: take in the visitor's latest choices, and draw their page."""
+    page = st.navigation([_streamlit_page(name) for name in PAGES], position="hidden")
+    st.set_page_config(f"{page.title} · eigencore", ICON, layout="wide", initial_sidebar_state=220)
+    if st.session_state.get("page") != page.title:
+        st.session_state.page = page.title
+        st.session_state.pop("refusal", None)
+    _talk_to_browser()
+    _draw_sidebar()
+    try:
+        page.run()
+    except ec.DataError as error:
+        text.show_error(error)
+    _link_to_next(page.title)
+
+
+def open_page(notice: str, *, title: str | None = None) -> View:
+    """Draw the title, with one sentence on what to notice. Stops if the dataset is gone."""
+    found = draw_title(notice, title=title)
+    if found is None:
         link("Data", "Upload the files again")
         st.stop()
-    return view
+    return found
 
 
-def draw_frame(name: str, notice: str, *, title: str | None = None) -> View | None:
+def draw_title(notice: str, *, title: str | None = None) -> View | None:
     """As `open_page`, for a page that can do without a dataset."""
-    st.set_page_config(f"{name} · eigencore", ICON, layout="wide", initial_sidebar_state=220)
-    previous, st.session_state.page = st.session_state.get("page"), name
-    if previous != name:
-        st.session_state.passing = {}  # what a page holds only while it is open, such as a photo
-    choices.sync_with_url(
-        {"data": next(iter(datasets.common()))}, switched=previous not in (None, name)
-    )
-    dataset = datasets.find(choices.text("data") or "")
-
     with st.container(gap=None):
-        st.title(title or name, anchor=False)
+        st.title(title or st.session_state.page, anchor=False)
         st.markdown(notice)
-    view = View(dataset) if dataset else None
-    _draw_sidebar(view)
-    if view is None:
+        uploader.follow_upload()
+    found = view.current()
+    if found is None:
         st.warning(
             "This link is to an upload that this browser does not have: it was made elsewhere, "
             "or the app has since been restarted or needed the memory.",
             icon=":material/link_off:",
         )
-        st.button("Open the built-in faces", on_click=open_dataset, args=[datasets.BUILT_IN])
-    return view
-
-
-def open_dataset(dataset_id: str) -> None:
-    """Switch datasets. Only the way of choosing m carries over."""
-    if dataset_id != choices.text("data"):
-        choices.keep_only(["rule", *rules.RULES])
-    choices.choose(data=dataset_id)
+        st.button("Open the built-in faces", on_click=datasets.switch_to, args=[datasets.BUILT_IN])
+        return None
+    try:
+        faces = found.faces
+    except ec.DataError as error:  # only an edited link asks for corrections that do not work
+        address.change(dict.fromkeys(found.corrections))
+        refuse(Refusal(str(error)))
+        st.rerun()
+    summary = f"{len(faces):,} faces of {text.size(faces.shape)}"
+    if found.left_out:
+        summary += f", without {len(found.left_out):,} left out"
+    st.sidebar.caption(f"**{text.plain(found.dataset.name)}**  \n{summary}")
+    return found
 
 
 def link(name: str, label: str | None = None) -> None:
-    """A link to a page. It names the dataset, so that a new tab shows the same one."""
-    page = PAGES[name]
+    """A link to a page. It carries every choice, so that a new tab shows the same view."""
     st.page_link(
-        page.script,
+        _streamlit_page(name),
         label=label or name,
-        icon=f":material/{page.icon}:",
+        icon=f":material/{PAGES[name].icon}:",
         width="content" if label else "stretch",
-        query_params={"data": choices.text("data") or ""},
+        query_params=address.current(),
     )
 
 
-def _draw_sidebar(view: View | None) -> None:
+def _streamlit_page(name: str) -> st.Page:
+    # With an icon here, Streamlit would fetch the tab's icon from Google.
+    return st.Page(PAGES[name].script, title=name, default=not PAGES[name].path)
+
+
+def _talk_to_browser() -> None:
+    """Take what page.js and the widgets have to say, and send back the address to show."""
+    with st.container(key="backstage"):
+        # Messages come in through one element and the answer goes out through another, since an
+        # element's data is fixed before its value can be read.
+        inbox = mount("page", key="inbox", data=None, on_post_change=lambda: None).get("post")
+        is_for_this_session = not inbox or inbox["session"] == address.session()
+        if inbox and is_for_this_session:
+            address.receive(inbox["messages"])
+        controls.collect_changes()
+        if not choices.DATA.text:
+            choices.DATA.set(datasets.chosen_id())
+        answer = {
+            "session": address.session(),
+            "received": address.received(),
+            "query": urlencode(address.current()),
+            "is_reading": bool(choices.UPLOAD.text),
+            "download": st.session_state.get("download"),
+            "paths": [page.path for page in PAGES.values()],
+        }
+        mount("page", key="answer", data=answer)
+        _stay_alive()
+    if not is_for_this_session:
+        st.stop()  # the browser is about to send the address to start from
+
+
+@st.fragment(run_every=GRACE_SECONDS / 11)
+def _stay_alive() -> None:
+    """Keep an open tab's work. Such a timer also makes Streamlit redraw after a reconnection."""
+    work.renew()
+
+
+def _draw_sidebar() -> None:
     st.logo(LOGO, size="large", icon_image=ICON)
-    st.html(WEB / "page.css")
     with st.sidebar:
         for group in dict.fromkeys(page.group for page in PAGES.values()):
             with st.container(gap="xsmall"):
@@ -105,8 +156,10 @@ def _draw_sidebar(view: View | None) -> None:
                 for name, page in PAGES.items():
                     if page.group == group:
                         link(name)
-        if view:
-            summary = f"{len(view.faces):,} faces of {text.size(view.faces.shape)}"
-            st.caption(f"**{text.plain(view.dataset.name)}**  \n{summary}")
-        st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
-        datasets.save_key_in_browser()
+
+
+def _link_to_next(name: str) -> None:
+    names = list(PAGES)
+    following = names[(names.index(name) + 1) % len(names)]
+    with st.container(horizontal_alignment="right"):
+        link(following, f"Next: {following}")

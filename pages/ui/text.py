@@ -1,8 +1,6 @@
 """Wording that pages share, and the guard that keeps users' text from becoming Markdown."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import streamlit as st
 
@@ -21,14 +19,12 @@ def show_error(message: object) -> None:
     st.error(plain(message), icon=":material/error:")
 
 
-@contextmanager
-def stop_on_bad_data() -> Iterator[None]:
-    """End the page with the message of a `DataError`."""
-    try:
-        yield
-    except ec.DataError as error:
-        show_error(error)
-        st.stop()
+def show_lost(what_is: str, way_out: str) -> None:
+    st.warning(
+        f"{what_is} no longer in the app's memory: the tab was away for too long, or the app was "
+        f"restarted or needed the room. {way_out}",
+        icon=":material/history:",
+    )
 
 
 def size(shape: Shape) -> str:
@@ -43,7 +39,7 @@ def person(label: object) -> str:
 def describe(faces: ec.Faces, face: int) -> str:
     """Such as "Face 8 · person 1 · held out"."""
     parts = [f"Face {face}"]
-    if faces.labels is not None:
+    if faces.labels is not None and faces.labels[face] != "":
         parts.append(person(faces.labels[face]))
     if faces.is_test[face]:
         parts.append("held out")
@@ -52,4 +48,4 @@ def describe(faces: ec.Faces, face: int) -> str:
 
 def who(faces: ec.Faces, face: int) -> str:
     """A short caption: the person, or the face's index where there are no labels."""
-    return f"face {face}" if faces.labels is None else person(faces.labels[face])
+    return f"face {face}" if faces.labels is None else person(faces.labels[face]) or f"face {face}"

@@ -1,19 +1,13 @@
-"""A student's answers: take them in, and show each verdict. They stay in that session."""
-
-from typing import Any
+"""Check my work: show each verdict."""
 
 import streamlit as st
 
 import eigencore as ec
 from eigencore.checking import Verdict, check
 from eigencore.figures.panels import Panel
-from eigencore.images import Array
-from eigencore.io import read_arrays
 from pages.ui import text
-from pages.ui.state.cores import queue_if_large
 from pages.ui.state.store import small_results
 from pages.ui.state.view import model_of
-from pages.ui.widgets import uploads
 from pages.ui.widgets.gallery import gallery, image_tiles
 from pages.ui.widgets.live import live_view
 
@@ -23,38 +17,6 @@ BANNERS = {
     "slip": (st.warning, ":material/lightbulb:"),
     "unknown": (st.error, ":material/help:"),
 }
-
-
-def upload_box() -> None:
-    """New files replace the last ones."""
-    files = uploads.uploader(
-        "Your covariance matrix, eigenvalues, eigenvectors or projection: .npy, .npz or text",
-        "answers",
-        accept_multiple_files=True,
-    )
-    if files:
-        held = st.session_state.passing
-        held.clear()
-        try:
-            arrays: dict[str, Array] = {}
-            for file in files:
-                for name, array in read_arrays(file).items():
-                    arrays[f"{name} in {file.name}" if name in arrays else name] = array
-            held["answers"] = arrays
-        except ec.DataError as error:
-            held["refusal"] = str(error)
-        uploads.release("answers", files)
-
-
-def verdicts(faces: ec.Faces, **asked: Any) -> list[Verdict]:
-    """On the uploaded answers, worked out again only when the question changes."""
-    held, question = st.session_state.passing, (faces.digest, asked)
-    if held.get("question") != question:
-        model = model_of(faces)
-        with st.spinner("Checking"), queue_if_large(faces):
-            held["verdicts"] = check(held["answers"], faces, model=model, **asked)
-        held["question"] = question
-    return held["verdicts"]
 
 
 @small_results.remember("Checking an example")
@@ -91,7 +53,7 @@ def show(verdict: Verdict, key: str) -> None:
                 st.markdown(f"**{name}**")
                 if verdict.display == "images":
                     captions = (str(k + 1) for k in range(len(values)))
-                    gallery(f"{key}-{name}", image_tiles(values, captions, None), 4, choice=None)
+                    gallery(f"{key}-{name}", image_tiles(values, captions, None), 4)
                 else:
                     cells = values[:, :3] if verdict.display == "matrix" else values[:8, None]
                     rows = ("".join(f"{value:>13.8g}" for value in row) for row in cells)

@@ -1,122 +1,106 @@
-"""The Data page's way in: upload a dataset, and correct how it was read."""
+"""Data: say how the files were read, and let the visitor correct it."""
 
+import re
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import eigencore as ec
-from eigencore.images import Shape
-from eigencore.io import NotImages, Reading, TooLarge, interpret, read
+from eigencore.data import CREDIT
+from eigencore.io import NotImages, Reading
 from pages.ui import text
-from pages.ui.frame import open_dataset
-from pages.ui.state import choices, datasets
-from pages.ui.state.view import View, corrections, reread
-from pages.ui.widgets import uploads
+from pages.ui.state import address, choices
+from pages.ui.state.kinds import Choice
+from pages.ui.state.uploads import Refusal, refuse
+from pages.ui.state.view import View, current, reread
+from pages.ui.widgets import controls
+
+# A correction makes those that rest on it meaningless.
+RESTS_ON = {
+    "align": ["variable", "labels", "faces_axis", "shape", "order", "upside_down", "without"],
+    "variable": ["labels", "faces_axis", "shape", "order", "upside_down", "without"],
+    "faces_axis": ["labels", "shape", "order", "without"],
+    "shape": ["order"],
+}
 
 
-def upload_box() -> None:
-    """A good upload replaces the dataset. A bad one gets a message and changes nothing."""
-    box = st.container()
-    folder = choices.switch("Pick a whole folder", "folder")
-    with box:
-        files = uploads.uploader(
-            "Drop all the files of one dataset together: .npy, .npz, .mat, text, images or a zip",
-            "dataset",
-            accept_multiple_files="directory" if folder else True,
-        )
-    if files:
-        _take(files)
-        uploads.release("dataset", files)
+def how_it_was_read(view: View) -> None:
+    """The summary, with the switches and corrections that apply to these files."""
+    if reading := view.reading:
+        st.text(re.sub(r"( \d+)x(?=\d+[ ,;x])", r"\1×", reading.summary))
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            _switches(view, reading)
+        with st.expander("Not right? Read it another way", type="compact"):
+            _corrections(view, reading)
+        if left_out := reading.left_out:
+            with st.expander(f"Files not used: {len(left_out):,}", type="compact"):
+                st.text("\n".join(f"{name}: {reason}" for name, reason in left_out[:1000]))
+    else:
+        st.text(f"{CREDIT}. Its own split holds out the last three photographs of each person.")
+    if view.holdout is not None and view.loaded.is_test.any():
+        st.caption("The hold-out chosen above replaces that split.")
 
 
-def show_refusal() -> None:
-    """Why the last upload was refused, with the way out if the page can offer one."""
-    if "refusal" not in st.session_state.passing:
-        return
-    error, files = st.session_state.passing["refusal"]
-    text.show_error(error)
+def facts(view: View) -> None:
+    faces = view.faces
+    low, high = faces.value_range
+    held = int(faces.is_test.sum())
+    lines = [
+        f"**{len(faces):,}** faces" + (f", {held:,} held out" if held else ""),
+        f"**{text.size(faces.shape)}** pixels" + (", in colour" if faces.is_colour else ""),
+        "No labels" if faces.labels is None else f"**{len(faces.people):,}** people",
+        f"Values **{low:.4g}** to **{high:.4g}**",
+    ]
+    st.markdown("  \n".join(lines))
+
+
+def _switches(view: View, reading: Reading) -> None:
+    if reading.faces.is_colour:
+        controls.switch("Use grey", choices.GREY)
+    if view.dataset.photos and view.dataset.contents:
+        is_on = bool(view.corrections.get("align", view.dataset.contents.aligned))
+        key = controls.key_for(choices.ALIGN, is_on, save=lambda new: _correct(align=new))
+        st.toggle("Find and align the faces", is_on, key)
+
+
+def _corrections(view: View, reading: Reading) -> None:
+    layout, contents = reading.faces.layout, view.dataset.contents
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        options: dict[str, Shape] = {}
-        if isinstance(error, TooLarge) and error.resolution:
-            if st.button(f"Read at {text.size(error.resolution)}", type="primary"):
-                options = {"resolution": error.resolution}
-        elif isinstance(error, NotImages):
-            height, width = (
-                st.number_input(n, 1, value=32, width=140) for n in ("Height", "Width")
-            )
-            if st.button("Read at this size anyway"):
-                options = {"shape": (height, width)}
-        st.button("Dismiss", on_click=st.session_state.passing.clear, type="tertiary")
-    if options:
-        _take(files, **options)
-        st.rerun()
-
-
-def correction_controls(view: View, reading: Reading) -> None:
-    """Size, orientation, variable and labels."""
-    layout = reading.faces.layout
-
-    def correct(**changes: Any) -> None:
-        try:
-            reread(view.dataset, **corrections(view.dataset, **changes))
-        except ec.DataError as error:
-            cause = (
-                "It does not look like faces that way." if isinstance(error, NotImages) else error
-            )
-            st.session_state.passing["refusal"] = (f"{cause} Nothing was changed.", [])
-        else:
-            choices.choose(**changes)
-
-    def menu(label: str, name: str, value: Any, options: dict[Any, str], *resets: str) -> None:
-        def save(new: Any) -> None:
-            correct(**dict.fromkeys(resets) | {name: new})
-
-        if len(options) > 1:
-            keywords = choices.bound(name, value, save)
-            st.selectbox(
-                label, list(options), format_func=options.__getitem__, width=210, **keywords
-            )
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        variables = {name: name for name in reading.variables}
-        menu("Variable", "variable", reading.variable, variables, *corrections(view.dataset))
-        if view.dataset.contents and any(v.layout is None for v in view.dataset.contents.variables):
+        _menu("Variable", choices.VARIABLE, reading.variable, {v: v for v in reading.variables})
+        if contents and any(variable.layout is None for variable in contents.variables):
             axes = {0: "Rows (first axis)", -1: "Columns (last axis)"}
-            axis = -1 if reading.faces_axis else 0
-            menu("Faces are", "faces_axis", axis, axes, "shape", "order", "labels")
+            _menu("Faces are", choices.FACES_AXIS, -1 if reading.faces_axis else 0, axes)
         sizes = {shape: text.size(shape) for shape in reading.shapes}
-        menu("Height × width", "shape", reading.shape, sizes, "order")
+        _menu("Height × width", choices.SHAPE, reading.shape, sizes)
         sources: dict[Any, str] = {name: name for name in reading.label_sources}
-        menu("Labels", "labels", reading.labels or False, sources | {False: "None"})
+        _menu("Labels", choices.LABELS, reading.labels or False, sources | {False: "None"})
         turned = {"order": "F" if layout.order == "C" else "C", "shape": reading.shape[::-1]}
-        st.button(
-            "Sideways", icon=":material/rotate_90_degrees_cw:", on_click=correct, kwargs=turned
-        )
+        icon = ":material/rotate_90_degrees_cw:"
+        st.button("Sideways", icon=icon, on_click=_correct, kwargs=turned)
         flipped = {"upside_down": not layout.upside_down}
-        st.button("Upside down", icon=":material/swap_vert:", on_click=correct, kwargs=flipped)
+        st.button("Upside down", icon=":material/swap_vert:", on_click=_correct, kwargs=flipped)
         if view.corrections:
             undone = dict.fromkeys(view.corrections)
-            st.button("Undo all", type="tertiary", on_click=choices.choose, kwargs=undone)
+            st.button("Undo all", type="tertiary", on_click=_correct, kwargs=undone)
 
 
-def _take(files: list[UploadedFile], **options: Shape) -> None:
-    st.session_state.passing.clear()
-    bar = st.progress(0.0, "Reading")
-    try:
-        contents = read(
-            files,
-            resolution=options.get("resolution"),
-            progress=lambda done, doing: bar.progress(done, text.plain(doing)),
+def _menu(label: str, choice: Choice[Any], value: object, titles: dict[Any, str]) -> None:
+    if len(titles) > 1:
+        controls.menu_at(
+            label, choice, value, titles, lambda new: _correct(**{choice.name: new}), width=210
         )
-        reading = interpret(contents, shape=options.get("shape"))
-    except ec.DataError as error:
-        # Keep the files only while there is an offer to read them another way.
-        offer = isinstance(error, NotImages) or getattr(error, "resolution", None)
-        error.__context__ = error.__cause__ = error.__traceback__ = None  # these hold the arrays
-        st.session_state.passing["refusal"] = (error, files if offer else [])
-    else:
-        dataset = datasets.from_files(contents, reading, [file.name for file in files], **options)
-        datasets.keep(dataset)
-        choices.choose(data=None)  # even the same files start afresh
-        open_dataset(dataset.id)
+
+
+def _correct(**changes: Any) -> None:
+    """Make these corrections, if the files can be read that way."""
+    changes = {name: None for changed in changes for name in RESTS_ON.get(changed, [])} | changes
+    if view := current():
+        wanted = view.corrections | changes
+        try:
+            reread(view.dataset, **{name: v for name, v in wanted.items() if v is not None})
+        except ec.DataError as error:
+            is_noise = isinstance(error, NotImages)
+            cause = "It does not look like faces that way." if is_noise else error
+            refuse(Refusal(f"{cause} Nothing was changed."))
+        else:
+            address.change(changes)

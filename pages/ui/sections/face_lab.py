@@ -7,17 +7,20 @@ import streamlit as st
 
 import eigencore as ec
 from eigencore import compression, lab
+from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.images import Floats
 from pages.ui import text
-from pages.ui.state import choices
+from pages.ui.state import address, choices
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View, model_of, weights_of
-from pages.ui.widgets.gallery import eigenface_tile, face_picker
-from pages.ui.widgets.live import Motion, Slider, Stop, live_view, make_scene, zoom_button
+from pages.ui.widgets import controls
+from pages.ui.widgets.faces import face_picker
+from pages.ui.widgets.gallery import eigenface_tile
+from pages.ui.widgets.live import live_view, zoom_button
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
-SLIDERS = [f"c{k}" for k in range(1, 9)]
+SLIDERS = [choice.name for choice in choices.SIGMAS]
 REACH = 4  # σ
 DRAWN = 40  # components of a random face; later ones add only speckle
 REGIONS = {
@@ -31,32 +34,29 @@ def sculpt(view: View) -> None:
     """Sliders in σ for the leading components."""
     faces, model = view.faces, view.model
 
-    def reset(**also: object) -> None:
-        choices.choose(**dict.fromkeys(SLIDERS) | also)
-
     with st.container(horizontal=True, vertical_alignment="center"):
-        starts = {"mean": "From the mean", "face": "From a face", "random": "Random"}
-        start = choices.segments("Start", "start", starts, save=lambda new: reset(start=new))
-        st.button("Reset", icon=":material/restart_alt:", size="medium", on_click=reset)
+        start = controls.segments("Start", choices.START, save=lambda new: _reset(start=new))
+        st.button("Reset", icon=":material/restart_alt:", size="medium", on_click=_reset)
         st.button(
             "Invent a face",
             icon=":material/casino:",
             size="medium",
-            on_click=lambda: reset(start="random", seed=secrets.randbelow(10_000)),
+            on_click=lambda: _reset(start="random", seed=secrets.randbelow(10_000)),
         )
         if start == "face":
-            chosen = choices.bound("face", view.face, lambda new: reset(face=new))
-            st.number_input(
-                "Face", 0, len(faces) - 1, label_visibility="collapsed", width=130, **chosen
+            controls.counter(
+                "Face",
+                choices.FACE,
+                len(faces) - 1,
+                save=lambda new: _reset(face=new),
+                label_visibility="collapsed",
+                width=130,
             )
         tools = st.container(width="content")
 
-    number = {"mean": 0, "face": view.face, "random": choices.integer("seed", 0, 0, 10_000)}[start]
+    number = {"mean": 0, "face": view.face, "random": choices.SEED.get()}[start]
     first, rest, scene = _sculpture(faces, start, number)
-    sigmas = [
-        float(at) if choices.text(name) is None else choices.number(name, at, -REACH, REACH)
-        for name, at in zip(SLIDERS, first, strict=False)
-    ]
+    sigmas = [choice.get(default=at) for choice, at in zip(choices.SIGMAS, first, strict=False)]
     face = rest + model.combine(sigmas * model.sigmas[: len(sigmas)]) - model.mean
     title = {"mean": "The mean, moved", "random": "A face that never was"}.get(start)
     panel = Panel(title or text.describe(faces, view.face), face, faces.value_range, "grey")
@@ -71,9 +71,9 @@ def morph(view: View) -> None:
     faces, last = view.faces, len(view.faces) - 1
     tools = st.container(horizontal=True, vertical_alignment="bottom")
     with tools:
-        start = choices.counter("From face", "face", 0, 0, last, width=140)
-        end = choices.counter("To face", "to", len(faces) * 3 // 4, 0, last, width=140)
-    share = choices.number("blend", 0.5, 0, 1)
+        start = controls.counter("From face", choices.FACE, last, width=140)
+        end = controls.counter("To face", choices.TO, last, len(faces) * 3 // 4, width=140)
+    share = choices.BLEND.get()
     ends = faces.images[[start, end]]
     images = {
         text.describe(faces, start): ends[0],
@@ -99,12 +99,11 @@ def repair(view: View) -> None:
     truth, stage = faces.images[view.face], st.container()
     m_control(view)
     with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons(explain=False)
+        rule_buttons(view, explain=False)
         st.space("stretch")
-        kinds = {"eyes": "Cover eyes", "mouth": "Mouth", "half": "Half", "noise": "Add noise"}
-        kind = choices.segments("Damage", "damage", kinds)
+        kind = controls.segments("Damage", choices.DAMAGE)
         if kind == "noise":
-            percent = choices.slider("Noise", "noise", 20, 1, 60, format="%d%%", width=160)
+            percent = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
             deviation = percent / 100 * compression.peak(faces)
             damaged = lab.add_noise(truth, deviation)
             repaired = lab.denoise(model, damaged, deviation, m)
@@ -156,6 +155,10 @@ def _sculpture(faces: ec.Faces, start: str, number: int) -> tuple[Floats, Floats
 def _morph_scene(faces: ec.Faces, start: int, end: int) -> bytes:
     stops = [Stop(t, t, _blend_text(t), [(0, 1 - t), (1, t)]) for t in np.arange(101) / 100]
     return make_scene([Slider("blend", "Blend", stops, play=True)], [*faces.images[[start, end]]])
+
+
+def _reset(**also: object) -> None:
+    address.change(dict.fromkeys(SLIDERS) | also)
 
 
 def _sigma_text(component: int, sigmas: float) -> str:

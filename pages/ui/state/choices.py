@@ -1,155 +1,111 @@
-"""The visitor's choices. They live in the session, and the URL mirrors them.
+"""Every choice that a visitor can make: its name in the address, its type and its default."""
 
-Widgets forget their values on a page switch, so the choices are kept here, as the text that the
-URL shows. Every read checks that text against what the current dataset allows, so neither an
-edited link nor a smaller dataset can break a control.
-"""
+from typing import Any, get_args
 
-from collections.abc import Callable, Mapping, Sequence
-from math import isfinite
-from typing import Any, TypeVar
+from eigencore.checking import Kind
+from eigencore.figures.pixels import Colours
+from eigencore.images import Shape
+from eigencore.rules import RULES
+from pages.ui.state.kinds import Among, Choice, Number, Numbers, Option, Switch
 
-import streamlit as st
+# The dataset
+DATA = Choice[str]("data")
+UPLOAD = Choice[str]("upload")  # files that are still being read
+RESOLUTION = Among[Shape]("resolution")
+HOLDOUT = Among[Any]("holdout")  # percent; None keeps the dataset's own split
+GREY = Switch("grey")
+WITHOUT = Numbers("without")  # the faces that are left out
+PERSON = Among[int]("person")
+FACES_PAGE = Number("faces_page", 1, 1)
 
-T = TypeVar("T")
+# Corrections to how the files were read, named after the keywords of `load`
+ALIGN = Among[bool | None]("align")
+VARIABLE = Among[str | None]("variable")
+LABELS = Choice[str | bool]("labels")
+FACES_AXIS = Among[int | None]("faces_axis")
+ORDER = Among[str | None]("order")
+UPSIDE_DOWN = Among[bool | None]("upside_down")
+SHAPE = Numbers("shape")
 
+# One face and one m hold on every page
+FACE = Number("face", 0, 0)
+RULE = Option("rule", {name: rule.title for name, rule in RULES.items()})
+M = Number("m", 25, 0)
+ABOVE = Number("above", 0.01, 0.0, 1)
+REACH = Number("reach", 0.9, 0.0, 1)
 
-def sync_with_url(required: dict[str, str], *, switched: bool) -> None:
-    """Adopt a URL that came from outside (a link, a reload, Back), then write ours out."""
-    state, url = st.session_state, st.query_params.to_dict()
-    # After a click the URL may lag behind, and our own links name nothing but the dataset.
-    clicked = state.pop("chose", False)
-    our_link = switched and url in ({}, {"data": text("data")})
-    ours = our_link or url == state.get("url")
-    if not (clicked or ours):
-        state.choices = url
-    state.choices = required | _choices()
-    state.url = dict(state.choices)
-    if state.url != url:
-        st.query_params.from_dict(state.url)
+# Eigenfaces
+COMPONENT = Number("component", 1, 1)
+EIGENFACES_PAGE = Number("eigenfaces_page", 1, 1)
+SIGNED_COLOURS = Option[Colours]("signed_colours", {"grey": "Grey", "red-blue": "Red–blue"})
 
+# Variance
+LOG = Switch("log")
+SINGULAR = Switch("singular")
 
-def choose(**changes: object) -> None:
-    """Change choices; None goes back to the default."""
-    for name, value in changes.items():
-        if value is None:
-            _choices().pop(name, None)
-        else:
-            _choices()[name] = _as_text(value)
-    st.session_state.chose = True
+# Compare
+CENTRED = Option("centred", {False: "Mean added", True: "Centred"})
+COLOURS = Option[Colours]("colours", {"grey": "Grey", "viridis": "Viridis"})
 
+# Face space
+SHOW = Option("show", {"points": "Points", "faces": "Faces", "3d": "3-D"})
+AXES = [Number(axis, component, 1) for component, axis in enumerate("xyz", 1)]
+UNCENTRED = Switch("uncentred")
+PEOPLE = Numbers("people")
 
-def keep_only(names: Sequence[str]) -> None:
-    """Send every other choice back to its default."""
-    choose(**{name: None for name in _choices() if name not in names})
+# Face lab
+LAB = Option("lab", {"sculpt": "Sculpt", "morph": "Morph", "repair": "Repair"})
+START = Option("start", {"mean": "From the mean", "face": "From a face", "random": "Random"})
+SEED = Number("seed", 0, 0, 10_000)
+SIGMAS = [Number(f"c{component}", 0.0, -4.0, 4) for component in range(1, 9)]
+TO = Number("to", 0, 0)
+BLEND = Number("blend", 0.5, 0.0, 1)
+DAMAGE = Option(
+    "damage", {"eyes": "Cover eyes", "mouth": "Mouth", "half": "Half", "noise": "Add noise"}
+)
+NOISE = Number("noise", 20, 1, 60)  # percent of the full scale
 
+# Your photo
+PHOTO = Option(
+    "photo", {"astronaut": "Example", "cat": "Cat", "upload": "Upload", "webcam": "Webcam"}
+)
+OWN_PHOTO = Choice[str]("own_photo")  # its id in `work`
+BOX = Among[int]("box")  # which of the photo's faces
+NUDGES = [Number(f"nudge_{way}", 0, -40, 40) for way in ("right", "down", "zoom", "tilt")]
 
-def text(name: str) -> str | None:
-    """A choice, unchecked."""
-    return _choices().get(name)
+# Recognition
+SKIP = Number("skip", 0, 0, 20)
+DISTANCE = Option("distance", {"euclidean": "Euclidean", "cosine": "Cosine"})
+WHITEN = Switch("whiten")
+METHOD = Option("method", {"eigenfaces": "Eigenfaces", "fisherfaces": "Fisherfaces"})
+LOOK = Option(
+    "look", {"mistakes": "Mistakes", "confusion": "Confusion matrix", "unknown": "Unknown people"}
+)
+MISTAKES_PAGE = Number("mistakes_page", 1, 1)
+THRESHOLD = Number("threshold", 100, 0, 200)  # percent of the equal-error threshold
 
+# Under the hood
+TOPIC = Option(
+    "topic",
+    {
+        "routes": "Three routes",
+        "formulas": "Two formulas",
+        "numbers": "The six functions",
+        "python": "In Python",
+    },
+)
 
-def number(name: str, default: float, low: float, high: float) -> float:
-    """A choice as a number within bounds."""
-    try:
-        value = float(_choices().get(name, default))
-    except ValueError:
-        value = default
-    return float(min(max(value if isfinite(value) else default, low), high))
+# Check my work
+ANSWERS = Choice[str]("answers")  # their id in `work`
+KIND = Option("kind", {"": "Find out for me"} | {kind: kind.title() for kind in get_args(Kind)})
+TASK = Option("task", {"": "Any number", "m": "The top m", "share": "Shares above p"})
+ASKED_M = Number("asked_m", 2, 0)
+ASKED_P = Number("asked_p", 0.07, 0.0, 1)
+GIVEN = Option("given", {False: "Any face", True: "One face"})
 
-
-def integer(name: str, default: int, low: int, high: int) -> int:
-    """A choice as a whole number within bounds."""
-    return int(number(name, default, low, high))
-
-
-def option(name: str, options: Sequence[T]) -> T:
-    """A choice among these options, the first by default."""
-    stored = text(name)
-    return next((value for value in options if _as_text(value) == stored), options[0])
-
-
-def bound(name: str, value: object, save: Callable[[Any], None] | None = None) -> dict[str, Any]:
-    """The keywords that make a widget show this value and store its changes as a choice."""
-    key = f"widget-{name}"
-    # Echoing a change back would undo any that the visitor has made since.
-    if not (st.session_state.pop(f"moved-{name}", False) and st.session_state.get(key) == value):
-        st.session_state[key] = value
-
-    def store() -> None:
-        st.session_state[f"moved-{name}"] = True
-        (save or (lambda new: choose(**{name: new})))(st.session_state[key])
-
-    return {"key": key, "on_change": store}
-
-
-def segments(
-    label: str, name: str, options: Mapping[T, str], save: Callable[[T], None] | None = None
-) -> T:
-    """A row of buttons, one always pressed. `options` maps values to our own wording."""
-    value = option(name, list(options))
-    st.segmented_control(
-        label,
-        list(options),
-        required=True,
-        format_func=options.__getitem__,
-        label_visibility="collapsed",
-        **bound(name, value, save),
-    )
-    return value
-
-
-def menu(label: str, name: str, options: Mapping[T, str], **more: Any) -> T:
-    """A drop-down, which shows its options as plain text."""
-    value = option(name, list(options))
-    st.selectbox(
-        label, list(options), format_func=options.__getitem__, **bound(name, value), **more
-    )
-    return value
-
-
-def several(label: str, name: str, options: Mapping[T, str], default: list[T]) -> list[T]:
-    """A drop-down for any number of options."""
-    stored, by_text = text(name), {_as_text(value): value for value in options}
-    values = default if stored is None else [by_text[t] for t in stored.split("_") if t in by_text]
-    values = list(dict.fromkeys(values))
-    st.multiselect(
-        label, list(options), format_func=options.__getitem__, wrap=False, **bound(name, values)
-    )
-    return values
-
-
-def switch(label: str, name: str, **more: Any) -> bool:
-    """A toggle that starts off."""
-    return st.toggle(label, **bound(name, option(name, [False, True])), **more)
-
-
-def counter(label: str, name: str, default: int, low: int, high: int, **more: Any) -> int:
-    """A field for a whole number."""
-    value = integer(name, default, low, high)
-    st.number_input(label, low, high, step=1, **bound(name, value), **more)
-    return value
-
-
-def slider(label: str, name: str, default: int, low: int, high: int, **more: Any) -> int:
-    """A slider over whole numbers, which reports on release."""
-    value = integer(name, default, low, high)
-    st.slider(label, low, high, **bound(name, value), **more)
-    return value
-
-
-def pager(name: str, count: int, per_page: int) -> slice:
-    """Page buttons for this many items, and the slice to show."""
-    pages = max(1, -(-count // per_page))
-    page = integer(name, 1, 1, pages)
-    if pages > 1:
-        st.pagination(pages, max_visible_pages=5, width=280, **bound(name, page))
-    return slice((page - 1) * per_page, page * per_page)
-
-
-def _choices() -> dict[str, str]:
-    return st.session_state.setdefault("choices", {})
-
-
-def _as_text(value: object) -> str:
-    return "_".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+# What still makes sense on another dataset
+CARRIED_OVER: list[Choice[Any]] = [
+    *(RULE, M, ABOVE, REACH),
+    *(PHOTO, OWN_PHOTO),
+    *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN),
+]

@@ -1,99 +1,134 @@
 """Which datasets a visitor may see: the common ones, and their own uploads."""
 
-import re
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 import eigencore as ec
-from eigencore import cli
-from eigencore.io import Contents, Reading
-from pages.ui.state.store import uploads
+from eigencore.io import Contents, Reading, interpret, read
+from pages.ui.state import address, choices, visitor
+from pages.ui.state.store import uploads, weigh
 
 BUILT_IN = "orl"
-COOKIE = "eigencore_visitor"
+
+Progress = Callable[[float, str], object]
+
+
+@dataclass(frozen=True)
+class Sent:
+    """An uploaded file."""
+
+    name: str  # with its folders
+    content: bytes
+
+    def open(self) -> BytesIO:
+        file = BytesIO(self.content)
+        file.name = self.name
+        return file
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Faces as first read, and what it takes to read them another way."""
 
-    id: str  # what the URL calls it; worthless without the visitor's key
+    id: str  # what the address calls it; worthless without the visitor's key
     name: str
     faces: ec.Faces
     contents: Contents | None = None
     reading: Reading | None = None
-    files: tuple[str, ...] = ()
-    options: tuple[tuple[str, Any], ...] = ()  # what `load` needed besides the files
+    file_names: tuple[str, ...] = ()
+    photos: Sequence[Sent | Path] = ()  # the files themselves, if they can be aligned another way
+    options: dict[str, Any] = field(default_factory=dict)  # what `load` needed besides the files
     digest: str = field(default_factory=secrets.token_hex)  # for caches: this very reading
 
     @property
     def nbytes(self) -> int:
         images, variables = self.faces.images, self.contents.variables if self.contents else ()
-        others = (v.values for v in variables if not np.may_share_memory(v.values, images))
-        return images.nbytes + sum(values.nbytes for values in others)
+        others = [v.values for v in variables if not np.may_share_memory(v.values, images)]
+        return weigh([images, *others, *self.photos])
+
+
+_common: dict[str, Dataset] = {}
 
 
 def from_files(
-    contents: Contents, reading: Reading, files: list[str], **options: object
+    files: Sequence[Sent | Path], progress: Progress | None = None, **options: Any
 ) -> Dataset:
-    """Name it by its digest, so that a bookmark works again once the same files are back."""
-    given = tuple((name, value) for name, value in options.items() if value)
-    faces = reading.faces
-    return Dataset(faces.digest[:10], contents.name, faces, contents, reading, tuple(files), given)
+    """Read a dataset. Its id is its digest, so a bookmark works again once the files are back."""
+    options = {name: value for name, value in options.items() if value is not None}
+    contents = read(
+        [file.open() if isinstance(file, Sent) else file for file in files],
+        resolution=options.get("resolution"),
+        progress=progress,
+        colour=True,
+        align=options.get("align"),
+    )
+    reading = interpret(contents, shape=options.get("shape"))
+    return Dataset(
+        reading.faces.digest[:10],
+        contents.name,
+        reading.faces,
+        contents,
+        reading,
+        tuple(file.name for file in files),
+        () if contents.aligned is None else files,
+        options,
+    )
 
 
-@st.cache_resource(show_spinner=False)
+def show_everyone(dataset: Dataset) -> None:
+    """Add a dataset that every visitor sees. The first is the default."""
+    _common[dataset.id] = dataset
+
+
 def common() -> dict[str, Dataset]:
-    """What every visitor sees. The first is the default."""
-    found = [
-        from_files(contents, reading, [path.name for path in paths], resolution=contents.resolution)
-        for paths, contents, reading in cli.opened
-    ]
-    found.append(Dataset(BUILT_IN, "Built-in faces (ORL)", ec.sample()))
-    return {dataset.id: dataset for dataset in found}
+    """What every visitor sees."""
+    if BUILT_IN not in _common:
+        show_everyone(Dataset(BUILT_IN, "Built-in faces (ORL)", ec.sample()))
+    return _common
 
 
-def available() -> dict[str, str]:
-    """The ids and names of all that this visitor may open."""
+def available(owner: str) -> dict[str, str]:
+    """The ids and names of all that a visitor may open."""
     with uploads.lock:
-        keys = [key for key in uploads.items if isinstance(key, tuple) and key[0] == visitor()]
+        keys = [key for key in uploads.items if isinstance(key, tuple) and key[0] == owner]
         own = [uploads.items[key] for key in keys]
     return {dataset.id: dataset.name for dataset in [*common().values(), *own]}
 
 
-def find(dataset_id: str) -> Dataset | None:
-    """One of this visitor's uploads, or a common dataset."""
+def chosen_id() -> str:
+    return choices.DATA.text or next(iter(common()))
+
+
+def chosen() -> Dataset | None:
+    """The dataset that the address names, if this visitor has it."""
+    return uploads.get((visitor.key(), chosen_id())) or common().get(chosen_id())
+
+
+def switch_to(dataset_id: str) -> None:
+    """Open a dataset, and drop the choices that were about another one."""
+    if dataset_id != chosen_id():
+        kept = {choice.name for choice in choices.CARRIED_OVER}
+        address.change(dict.fromkeys(address.current().keys() - kept))
+    choices.DATA.set(dataset_id)
+
+
+def keep(owner: str, dataset: Dataset) -> None:
+    """Hold an upload for one visitor, under a name that none of their other datasets has."""
     with uploads.lock:
-        return uploads.items.get((visitor(), dataset_id)) or common().get(dataset_id)
+        taken = {name for other, name in available(owner).items() if other != dataset.id}
+        names = (f"{dataset.name} ({n})" if n > 1 else dataset.name for n in count(1))
+        name = next(name for name in names if name not in taken)
+        uploads.put((owner, dataset.id), replace(dataset, name=name))
 
 
-def keep(dataset: Dataset) -> None:
-    """Hold an upload for this visitor alone."""
-    with uploads.lock:
-        uploads.items[visitor(), dataset.id] = dataset
-
-
-def forget(dataset_id: str) -> None:
-    """Drop one of this visitor's uploads."""
-    with uploads.lock:
-        uploads.items.pop((visitor(), dataset_id), None)
-
-
-def visitor() -> str:
-    """An unguessable key for this browser."""
-    if "visitor" not in st.session_state:
-        cookie = str(st.context.cookies.get(COOKIE))
-        is_ours = re.fullmatch("[0-9a-f]{64}", cookie)
-        st.session_state.visitor = cookie if is_ours else secrets.token_hex(32)
-    return st.session_state.visitor
-
-
-def save_key_in_browser() -> None:
-    """A session cookie, so that a reload or a second tab finds the uploads again."""
-    if st.context.cookies.get(COOKIE) != visitor():
-        script = f"document.cookie = '{COOKIE}={visitor()}; path=/; SameSite=Strict'"
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+def forget_chosen() -> None:
+    """Drop the upload in view, and open the default dataset."""
+    uploads.pop((visitor.key(), chosen_id()))
+    switch_to(next(iter(common())))

@@ -7,6 +7,7 @@ import numpy as np
 import eigencore as ec
 from eigencore import compression, space
 from eigencore.images import Array, Floats
+from eigencore.pca import training_matrix
 from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
 from eigencore.routes import Comparison, compare_routes
 from pages.ui import text
@@ -15,6 +16,12 @@ from pages.ui.state.store import models, small_results
 from pages.ui.state.view import model_of
 
 LEADING = 50  # components that come in one pass, and in which neighbours are sought
+
+
+@small_results.remember()
+def mean_face(faces: ec.Faces) -> Floats:
+    """Of the training faces, without waiting for their fit."""
+    return training_matrix(faces)[0].mean.reshape(faces.layout.image_shape)
 
 
 @small_results.remember("Measuring the held-out faces")

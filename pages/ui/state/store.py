@@ -4,26 +4,46 @@ import os
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from functools import wraps
+from math import inf
 from threading import Condition
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
-from cachetools import LRUCache, cached
+from cachetools import TTLCache, cached
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2800")) * 2**20
+# How long work outlasts its tab. Streamlit keeps the tab's session for just as long.
+GRACE_SECONDS = st.get_option("server.disconnectedSessionTTL")
 
 
 class Store:
     """Drops what was least recently used. An item larger than the budget is held alone."""
 
-    def __init__(self, budget: int, most_items: int) -> None:
+    def __init__(self, budget: int, most_items: int, seconds: float = inf) -> None:
+        def size(item: object) -> int:
+            return min(max(weigh(item), budget // most_items), budget)
+
         self.lock = Condition()
-        self.items: LRUCache[Hashable, Any] = LRUCache(
-            budget, getsizeof=lambda item: min(max(weigh(item), budget // most_items), budget)
-        )
+        self.items: TTLCache[Hashable, Any] = TTLCache(budget, seconds, getsizeof=size)
+
+    def get(self, key: Hashable) -> Any:
+        with self.lock:
+            return self.items.get(key)
+
+    def put(self, key: Hashable, item: object) -> None:
+        with self.lock:
+            self.items[key] = item
+
+    def pop(self, key: Hashable) -> Any:
+        with self.lock:
+            return self.items.pop(key, None)
+
+    def drop_expired(self) -> None:
+        with self.lock:
+            self.items.expire()
 
     def remember(self, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
         """Cache a function, with a spinner if `waiting` is given.
@@ -41,7 +61,7 @@ class Store:
 
             @wraps(compute)
             def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-                if not waiting or key(*args, **kwargs) in self.items:
+                if not waiting or self.get(key(*args, **kwargs)) is not None:
                     return shared(*args, **kwargs)
                 with st.spinner(waiting, show_time=True):
                     return shared(*args, **kwargs)
@@ -64,7 +84,8 @@ def weigh(item: object) -> int:
     return sum(map(weigh, item)) if isinstance(item, list | tuple) else 32
 
 
-# Three stores, so that pictures never push out a model, nor models somebody's upload.
+# Separate stores, so that what can be computed again never pushes out what a visitor sent.
 uploads = Store(BUDGET * 5 // 14, most_items=200)
-models = Store(BUDGET * 8 // 14, most_items=100)
+held = Store(BUDGET * 2 // 14, most_items=2000, seconds=GRACE_SECONDS)
+models = Store(BUDGET * 6 // 14, most_items=100)
 small_results = Store(BUDGET // 14, most_items=5000)

@@ -3,134 +3,134 @@
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
+import numpy as np
 
 import eigencore as ec
 from eigencore.images import Floats, Shape, shape_within
 from eigencore.io import Reading, interpret
-from pages.ui.state import choices, rules
+from eigencore.rules import ABOVE, COUNT, RULES, Rule
+from pages.ui.state import choices, datasets
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Dataset
 from pages.ui.state.store import models, small_results
-from pages.ui.text import show_error
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
 
 
 @dataclass(frozen=True)
 class View:
-    """Reads the choices and looks the results up in the store.
-
-    Nothing here may be a `cached_property`: on Python 3.11 that shares one lock among all
-    instances, so every visitor would wait for one visitor's fit.
-    """
+    """Reads the choices and looks the results up in the stores. It raises `DataError` at worst."""
 
     dataset: Dataset
     needs_holdout: int | None = None  # the percentage to hold out if nothing else is
 
     @property
     def corrections(self) -> dict[str, Any]:
-        """Where the visitor has overruled how the files were read: keywords of `interpret`."""
-        return corrections(self.dataset)
+        """Where the visitor has overruled how the files were read: keywords of `load`."""
+        if self.dataset.reading is None:
+            return {}
+        shape = choices.SHAPE.get()
+        found = {
+            "align": choices.ALIGN.get([None, False, True]) if self.dataset.photos else None,
+            "variable": choices.VARIABLE.get([None, *self.dataset.reading.variables]),
+            "labels": False if choices.LABELS.text == "False" else choices.LABELS.text,
+            "faces_axis": choices.FACES_AXIS.get([None, 0, -1]),
+            "order": choices.ORDER.get([None, "C", "F"]),
+            "upside_down": choices.UPSIDE_DOWN.get([None, False, True]),
+            "shape": shape if len(shape) == 2 else None,
+        }
+        return {name: value for name, value in found.items() if value is not None}
 
     @property
     def reading(self) -> Reading | None:
         """How the files were read; None for the built-in faces."""
-        if not self.corrections:
-            return self.dataset.reading
-        try:
-            return reread(self.dataset, **self.corrections)
-        except ec.DataError as error:  # only an edited link gets here
-            show_error(error)
-            choices.choose(**dict.fromkeys(self.corrections))
-            return self.dataset.reading
+        return reread(self.dataset, **self.corrections)
 
     @property
-    def uploaded(self) -> ec.Faces:
-        """The faces at their own resolution and with their own split."""
-        return self.reading.faces if self.reading else self.dataset.faces
+    def loaded(self) -> ec.Faces:
+        """All the faces, at their own resolution and with their own split."""
+        faces = reading.faces if (reading := self.reading) else self.dataset.faces
+        return _grey(faces) if faces.is_colour and choices.GREY.get() else faces
 
     @property
     def resolutions(self) -> list[Shape]:
         """The full size, then the smaller ones on offer."""
-        full = self.uploaded.shape
+        full = self.loaded.shape
         smaller = (shape_within(full, full[0] * full[1] // k**2) for k in (2, 3, 4, 6, 8))
         return [full, *dict.fromkeys(shape for shape in smaller if min(shape) >= 8)]
 
     @property
     def holdout(self) -> int | None:
         """The percentage of each person's faces held out; None keeps the dataset's own split."""
-        return choices.option("holdout", [None, *HOLDOUTS])
+        return choices.HOLDOUT.get([None, *HOLDOUTS])
+
+    @property
+    def every_face(self) -> ec.Faces:
+        """The faces at the working resolution, with the chosen hold-out, and none left out."""
+        faces, shape = self.loaded, choices.RESOLUTION.get(self.resolutions)
+        if shape != faces.shape:
+            faces = _resized(faces, shape)
+        return faces if self.holdout is None else _held_out(faces, self.holdout)
+
+    @property
+    def left_out(self) -> tuple[int, ...]:
+        """Indices into `every_face`. At least one face always stays."""
+        count = len(self.loaded)
+        return tuple(sorted(set(choices.WITHOUT.get(below=count))))[: count - 1]
 
     @property
     def faces(self) -> ec.Faces:
-        """The faces at the working resolution, with the chosen hold-out."""
-        shape = choices.option("resolution", self.resolutions)
-        faces = self.uploaded if shape == self.uploaded.shape else _resized(self.uploaded, shape)
-        if self.holdout is not None:
-            faces = held_out(faces, self.holdout)
+        """The faces that the pages work on."""
+        faces = _without(self.every_face, self.left_out) if self.left_out else self.every_face
         if self.needs_holdout and not faces.is_test.any():
-            faces = held_out(faces, self.needs_holdout)
+            faces = _held_out(faces, self.needs_holdout)
         return faces
 
     @property
     def model(self) -> ec.Model:
-        try:
-            return model_of(self.faces)
-        except ec.DataError as error:
-            show_error(f"{error} Change the resolution or the hold-out on the Data page.")
-            st.stop()
+        return model_of(self.faces)
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[choices.RULE.get()]
+
+    @property
+    def rule_value(self) -> float:
+        """The number that the visitor has set: m itself, or a share of the variance."""
+        if self.rule is COUNT:
+            return choices.M.get(self.model.rank)
+        return (choices.ABOVE if self.rule is ABOVE else choices.REACH).get()
 
     @property
     def m(self) -> int:
-        rule = rules.current()
-        return rule.count(self.model, rule.value(self.model))
+        return self.rule.count(self.model, self.rule_value)
 
     @property
     def face(self) -> int:
         """The index of the chosen face."""
-        return choices.integer("face", 0, 0, len(self.faces) - 1)
+        return choices.FACE.get(len(self.faces) - 1)
 
 
-def corrections(dataset: Dataset, **changes: Any) -> dict[str, Any]:
-    """The corrections among the choices, with these changes."""
-    if dataset.reading is None:
-        return {}
-    found: dict[str, Any] = {
-        "variable": choices.option("variable", [None, *dataset.reading.variables]),
-        "labels": choices.text("labels"),
-        "faces_axis": choices.option("faces_axis", [None, 0, -1]),
-        "order": choices.option("order", [None, "C", "F"]),
-        "upside_down": choices.option("upside_down", [None, False, True]),
-        "shape": None,
-    }
-    if found["labels"] == "False":
-        found["labels"] = False
-    sides = (choices.text("shape") or "").split("_")
-    if len(sides) == 2 and all(side.isdecimal() for side in sides):
-        found["shape"] = tuple(map(int, sides))
-    return {name: value for name, value in (found | changes).items() if value is not None}
+def current() -> View | None:
+    """The view, unless the address names a dataset that this visitor does not have."""
+    return View(dataset) if (dataset := datasets.chosen()) else None
 
 
-@models.remember("Reading the faces again")
-def reread(dataset: Dataset, **corrections: Any) -> Reading:
+def reread(dataset: Dataset, align: bool | None = None, **corrections: Any) -> Reading | None:
     """The dataset's files, read with these corrections."""
-    assert dataset.contents is not None
-    first = {name: value for name, value in dataset.options if name != "resolution"}
-    return interpret(dataset.contents, **(first | corrections))
+    if align is not None and dataset.contents and align != dataset.contents.aligned:
+        dataset = _realigned(dataset, align)
+    return _reinterpreted(dataset, **corrections) if corrections else dataset.reading
 
 
 @models.remember("Fitting the eigenfaces")
 def model_of(faces: ec.Faces) -> ec.Model:
     """The one fit of these faces that all pages and visitors share."""
-    with queue_if_large(faces):
-        return ec.fit(faces)
-
-
-@models.remember()
-def held_out(faces: ec.Faces, percent: int) -> ec.Faces:
-    """The faces with a seeded hold-out in place of their own split."""
-    return faces.with_holdout(percent / 100) if percent else faces.with_test([False] * len(faces))
+    try:
+        with queue_if_large(faces):
+            return ec.fit(faces)
+    except ec.DataError as error:
+        raise ec.DataError(f"{error} Change the faces in use on the Data page.") from None
 
 
 @small_results.remember()
@@ -139,6 +139,32 @@ def weights_of(faces: ec.Faces, face: int) -> Floats:
     return model_of(faces).project(faces.images[face])
 
 
+@models.remember("Reading the photos again")
+def _realigned(dataset: Dataset, align: bool) -> Dataset:
+    return datasets.from_files(dataset.photos, align=align, **dataset.options)
+
+
+@models.remember("Reading the faces again")
+def _reinterpreted(dataset: Dataset, **corrections: Any) -> Reading:
+    assert dataset.contents is not None
+    return interpret(dataset.contents, **({"shape": dataset.options.get("shape")} | corrections))
+
+
+@models.remember()
+def _grey(faces: ec.Faces) -> ec.Faces:
+    return faces.grey()
+
+
 @models.remember("Resizing the faces")
 def _resized(faces: ec.Faces, shape: Shape) -> ec.Faces:
     return faces.resized(shape)
+
+
+@models.remember()
+def _held_out(faces: ec.Faces, percent: int) -> ec.Faces:
+    return faces.with_holdout(percent / 100) if percent else faces.with_test([False] * len(faces))
+
+
+@models.remember()
+def _without(faces: ec.Faces, left_out: tuple[int, ...]) -> ec.Faces:
+    return faces[np.delete(np.arange(len(faces)), left_out)]

@@ -1,5 +1,5 @@
 // Shows a Plotly figure from chart.py, in the page's theme.
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data, parentElement }) {
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   let chart = parentElement.querySelector(".chart");
   if (!chart) {
@@ -8,9 +8,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     chart.watcher = new ResizeObserver(() => chart.layout && fit(chart));
     chart.watcher.observe(chart);
   }
-  globalThis.eigencorePlotly ??= new Promise((onload) =>
-    document.head.append(Object.assign(document.createElement("script"), { src: about.script, onload })),
-  );
+  globalThis.eigencorePlotly ??= new Promise(loadPlotly);
   globalThis.eigencorePlotly.then(() => {
     if (!chart.isConnected) return;
     Object.assign(chart.style, { height: `${figure.layout.height}px`, minWidth: `${about.least_width}px` });
@@ -24,12 +22,19 @@ export default function ({ data, parentElement, setTriggerValue }) {
       ]),
       toImageButtonOptions: { filename: about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
     });
-    if (about.clicks) reportClicks(chart, (point) => setTriggerValue("clicked", point.customdata));
+    if (about.choice) reportClicks(chart, (point) => eigencore.choose({ [about.choice]: point.customdata }));
   });
   return () => {
     chart.watcher.disconnect();
     if (chart.layout) Plotly.purge(chart);
   };
+}
+
+// Keeps trying, so that one dropped request does not blank every chart.
+function loadPlotly(onload) {
+  const script = Object.assign(document.createElement("script"), { src: "api/plotly.js", onload });
+  script.onerror = () => (script.remove(), setTimeout(loadPlotly, 1000, onload));
+  document.head.append(script);
 }
 
 // Plotly misses quick clicks in 3-D, so there a click goes to the point under the pointer.

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import streamlit as st
 
 import eigencore as ec
 from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
 from eigencore.images import Array
 from pages.ui import text
-from pages.ui.state import choices
+from pages.ui.state import address
+from pages.ui.state.kinds import Choice
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, model_of
+from pages.ui.state.view import model_of
 from pages.ui.widgets.component import mount
 
 
@@ -28,24 +29,26 @@ def gallery(
     key: str,
     tiles: Sequence[Tile],
     columns: int,
-    *,
-    choice: str | None = "face",
+    choice: Choice[Any] | None = None,
     selected: int | None = None,
+    *,
+    left_out: Sequence[int] | None = None,
     style: str = "",
 ) -> None:
-    """A click sets `choice`, if any, to the tile's value. `style` is a class in gallery.css."""
-    key = f"gallery-{key}"
-    mount(
-        "gallery",
-        key=key,
-        data={
-            "tiles": [vars(tile) | ({} if choice else {"value": None}) for tile in tiles],
-            "columns": columns,
-            "selected": selected,
-            "style": style,
-        },
-        on_picked_change=lambda: choices.choose(**{str(choice): st.session_state[key]["picked"]}),
-    )
+    """A click sets `choice`, if any, to the tile's value. `style` is a class in gallery.css.
+
+    With `left_out`, a click adds the value to that list or takes it off, and `choice` is the list.
+    """
+    data = {
+        "tiles": [vars(tile) for tile in tiles],
+        "columns": columns,
+        "choice": choice and choice.name,
+        "selected": selected,
+        "style": style,
+    }
+    if left_out is not None:
+        data |= {"left_out": list(left_out), "received": address.received()}
+    mount("gallery", key=f"gallery-{key}", data=data)
 
 
 def image_tiles(
@@ -81,45 +84,3 @@ def eigenface_tile(faces: ec.Faces, component: int, colours: Colours = "grey") -
     source = thumbnail(image, around_zero(image), colours)
     caption = f"{component} · {share:.1f}%" if share >= 1 else f"{component} · {share:.2g}%"
     return Tile(source, caption, f"Eigenface {component}", component)
-
-
-def face_picker(view: View) -> None:
-    """One row: the chosen face's index, a strip of thumbnails, and the way to all the others."""
-    faces = view.faces
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**Face**", width="content")
-        hidden = {"label_visibility": "collapsed", "width": 130}
-        choices.counter("Face", "face", 0, 0, len(faces) - 1, **hidden)
-        with st.container(width="stretch"):
-            spread = np.union1d(np.linspace(0, len(faces) - 1, 17).astype(int), [view.face])
-            tiles = [face_tile(faces, face, pixels=3000) for face in spread]
-            gallery("picker", tiles, len(tiles), selected=view.face, style="strip")
-        popover = st.popover("All faces", key="all-faces", on_change="rerun")
-        if popover.open:
-            with popover, st.container(width=640):
-                face_browser(view, rows=3)
-
-
-def face_browser(view: View, rows: int) -> None:
-    """Pages of faces, person by person."""
-    faces = view.faces
-    shown = np.arange(len(faces))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if faces.labels is not None:
-            people = {-1: "Everyone"} | dict(enumerate(map(text.person, faces.people)))
-            person = choices.menu(
-                "Person", "person", people, label_visibility="collapsed", width=200
-            )
-            if person < 0:
-                shown = _by_person(faces)
-            else:
-                shown = np.flatnonzero(faces.labels == faces.people[person])
-        shown = shown[choices.pager("faces_page", len(shown), rows * 10)]
-    tiles = [face_tile(faces, i, f"{i}{' test' * int(faces.is_test[i])}") for i in shown]
-    gallery("browser", tiles, 10, selected=view.face)
-
-
-@small_results.remember()
-def _by_person(faces: ec.Faces) -> Array:
-    _, first, person = np.unique(np.asarray(faces.labels), return_index=True, return_inverse=True)
-    return np.argsort(first[person], kind="stable")

@@ -1,14 +1,14 @@
-// Shows what live.py sends: exact images at rest, and sums of its layers during a drag.
+// Shows what scene.py packs: exact images at rest, and sums of its layers during a drag.
 
 // A view and its scene arrive as two elements, in either order, and meet here.
 const views = (globalThis.eigencoreLive ??= new Map());
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ data, parentElement }) {
   const message = unpack(data);
-  if (!views.has(message.key)) views.set(message.key, { moved: {}, serial: 0 });
+  if (!views.has(message.key)) views.set(message.key, { moved: {}, sent: 0 });
   const view = views.get(message.key);
   if (message.is_scene) view.scene = unpack(message.body);
-  else Object.assign(view, { state: message, parentElement, setStateValue });
+  else Object.assign(view, { state: message, parentElement });
   if (view.state) render(view);
   return () => {
     clearTimeout(view.timer);
@@ -26,6 +26,7 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+const sizeOf = (shape) => shape.reduce((size, side) => size * side);
 const short = (value, digits) => String(+value.toPrecision(digits)).replace("-", "−");
 
 function render(view) {
@@ -35,7 +36,7 @@ function render(view) {
   const parts = JSON.stringify([state.panels.length, sliders.map((s) => [s.name, s.ticks, s.icon])]);
   if (view.parts !== parts) {
     clearTimeout(view.timer);
-    Object.assign(view, { timer: null, busy: false, serial: 0 });
+    Object.assign(view, { timer: null, busy: false, sent: 0 });
     view.root?.remove();
     view.root = add(view.parentElement, "div");
     const [top, bottom] = ["panels", "sliders"].map((c) => add(view.root, "div", { className: c }));
@@ -46,7 +47,7 @@ function render(view) {
   view.root.className = `live ${state.style}`;
   view.controls.forEach((control, i) => (control.slider = sliders[i]));
   // An answer to an earlier move must not pull the thumb back.
-  if (view.busy || state.serial < view.serial) return;
+  if (view.busy || state.received < view.sent) return;
   view.moved = {};
   for (const control of view.controls) {
     const [value, text] = state.values[control.slider.name];
@@ -55,7 +56,7 @@ function render(view) {
   const exact = new Float64Array(new Uint8Array(state.body).buffer);
   let start = 0;
   state.panels.forEach((panel, i) => {
-    const end = start + panel.shape[0] * panel.shape[1];
+    const end = start + sizeOf(panel.shape);
     view.figures[i].paint(panel, exact.subarray(start, end), panel.shape, true);
     start = end;
   });
@@ -67,19 +68,49 @@ function closest(stops, property, target) {
 }
 
 function preview(view) {
-  const { shape, limits, body } = view.scene;
+  const { shape, count, limits, body, luma } = view.scene;
+  if (!shape) return;
+  const [size, pixels] = [sizeOf(shape), shape[0] * shape[1]];
   const terms = view.controls.flatMap((control) => control.slider.stops[control.index].terms);
   view.state.panels.forEach((panel, i) => {
     if (!panel.motion) return;
-    const sum = new Float64Array(shape[0] * shape[1]);
-    const moving = terms.map(([layer, weight]) => [layer, weight * panel.motion.gain]);
-    for (const [layer, weight] of [...panel.motion.terms, ...moving]) {
-      const [low, high] = limits[layer];
-      const [base, step, first] = [weight * low, (weight * (high - low)) / 255, layer * sum.length];
-      for (let p = 0; p < sum.length; p++) sum[p] += base + step * body[first + p];
-    }
-    view.figures[i].paint(panel, sum, shape, false);
+    const { gain, skip, terms: own } = panel.motion;
+    const all = [...own, ...terms.map(([layer, weight]) => [layer + skip, weight * gain])];
+    let image = sum(all, size, limits, body);
+    if (limits.length > count)
+      image = warp(image, sum(all, 2 * pixels, limits.slice(count), body.subarray(count * size)), shape);
+    if (panel.shape.length < shape.length)
+      image = image.slice(0, pixels).map((_, p) => luma[0] * image[3 * p] + luma[1] * image[3 * p + 1] + luma[2] * image[3 * p + 2]);
+    view.figures[i].paint(panel, image, shape, false);
   });
+}
+
+function sum(terms, size, limits, bytes) {
+  const total = new Float64Array(size);
+  for (const [layer, weight] of terms) {
+    const [low, high] = limits[layer];
+    const [base, step, first] = [weight * low, (weight * (high - low)) / 255, layer * size];
+    if (weight) for (let p = 0; p < size; p++) total[p] += base + step * bytes[first + p];
+  }
+  return total;
+}
+
+// Each pixel takes the value that lies (dx, dy) away from it, as `eigencore.warping.warp` does.
+function warp(image, shifts, [height, width, channels = 1]) {
+  const warped = new Float64Array(image.length);
+  for (let p = 0; p < height * width; p++) {
+    const x = Math.max(0, Math.min(width - 1, (p % width) + shifts[2 * p]));
+    const y = Math.max(0, Math.min(height - 1, Math.floor(p / width) + shifts[2 * p + 1]));
+    const [across, down] = [x % 1, y % 1];
+    const right = across ? channels : 0;
+    const below = down ? width * channels : 0;
+    for (let c = 0, at = (Math.floor(y) * width + Math.floor(x)) * channels; c < channels; c++, at++) {
+      const upper = image[at] + across * (image[at + right] - image[at]);
+      const lower = image[at + below] + across * (image[at + below + right] - image[at + below]);
+      warped[p * channels + c] = upper + down * (lower - upper);
+    }
+  }
+  return warped;
 }
 
 function buildFigure(parent) {
@@ -100,10 +131,12 @@ function buildFigure(parent) {
     const colours = Uint32Array.from(palette, (hex) =>
       parseInt("ff" + hex.slice(4) + hex.slice(2, 4) + hex.slice(0, 2), 16),
     );
-    const pixels = new Uint32Array(values.length);
+    const pixels = new Uint32Array(height * width);
+    const channels = values.length / pixels.length;
     const gain = 255 / (high - low || 1);
+    const level = (p) => Math.max(0, Math.min(255, Math.round((values[p] - low) * gain)));
     for (let p = 0; p < pixels.length; p++)
-      pixels[p] = colours[Math.max(0, Math.min(255, Math.round((values[p] - low) * gain)))];
+      pixels[p] = channels > 1 ? 0xff000000 | level(3 * p) | (level(3 * p + 1) << 8) | (level(3 * p + 2) << 16) : colours[level(p)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const image = new ImageData(new Uint8ClampedArray(pixels.buffer), width, height);
     canvas.getContext("2d").putImageData(image, 0, 0);
@@ -114,8 +147,10 @@ function buildFigure(parent) {
     canvas.onpointermove = ({ offsetX, offsetY }) => {
       const row = Math.floor((offsetY / canvas.clientHeight) * height);
       const column = Math.floor((offsetX / canvas.clientWidth) * width);
-      const value = isExact && column < width ? values[row * width + column] : undefined;
-      hover.textContent = value === undefined ? "" : `[${row}, ${column}]  ${short(value, 7)}`;
+      const first = (row * width + column) * channels;
+      const under = isExact && column < width ? [...values.subarray(first, first + channels)] : [];
+      const digits = channels > 1 ? 4 : 7;
+      hover.textContent = under.length ? `[${row}, ${column}]  ${under.map((v) => short(v, digits)).join(", ")}` : "";
     };
   }
   return { paint };
@@ -133,10 +168,11 @@ function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
 
   const control = {
     show(index, value, text) {
-      control.index = index;
+      Object.assign(control, { index, value });
       range.value = control.slider.stops[index].at;
       range.ariaValueText = readout.textContent = text;
-      if (box) Object.assign(box, control.slider.field, { value });
+      // What is being typed stays, unless the value itself has changed.
+      if (box && (view.busy || box.shown !== value)) Object.assign(box, control.slider.field, { value, shown: value });
     },
   };
   const moveTo = (index) => {
@@ -145,6 +181,7 @@ function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
     view.moved[name] = stop.value;
     control.show(index, stop.value, stop.text);
     preview(view);
+    if (stop.m !== null) dispatchEvent(new CustomEvent("eigencore-m", { detail: stop.m }));
   };
   const pause = () => {
     view.timer = clearTimeout(view.timer);
@@ -154,7 +191,7 @@ function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
     pause();
     if (!view.busy) return;
     view.busy = false;
-    view.setStateValue("moved", { values: { ...view.moved }, serial: (view.serial = Date.now()) });
+    view.sent = globalThis.eigencore?.choose({ ...view.moved });
   };
 
   range.oninput = () => (pause(), moveTo(closest(control.slider.stops, "at", range.value)));
@@ -170,11 +207,13 @@ function buildControl(view, parent, { name, label, ticks, field, play, icon }) {
   };
   if (box)
     box.onchange = () => {
-      const { valid, stepMismatch, rangeOverflow, rangeUnderflow } = box.validity;
-      const isFiner = stepMismatch && box.step < 1 && !rangeOverflow && !rangeUnderflow;
-      if (!valid && !isFiner) return box.reportValidity();
-      view.busy = true;
-      if (box.value !== "") view.moved[name] = box.valueAsNumber;
+      // A value out of bounds becomes the nearest one within, and an empty field gets its value back.
+      const typed = box.value === "" ? control.value : box.valueAsNumber;
+      const within = Math.max(+box.min, Math.min(+box.max, box.step < 1 ? typed : Math.round(typed)));
+      const { stops } = control.slider;
+      const index = closest(stops, "value", within);
+      if (stops[index].value === within || !globalThis.eigencore) moveTo(index);
+      else [view.busy, view.moved[name], box.value, box.shown] = [true, within, within, null];
       release();
     };
   if (button) button.onblur = () => view.timer && release();

@@ -1,0 +1,6 @@
+"""The live view: images that follow sliders while they are dragged.
+
+Python sends a *scene* ahead: 8-bit image layers, and for each stop of each slider the weights of
+the layers to add up. During a drag, live.js draws those sums. On release Python may send the exact
+images, which also supply the values under the pointer.
+"""

@@ -1,0 +1,146 @@
+"""A face beside its projection, following the slider for m."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigencore import compression
+from eigencore.faces import Faces
+from eigencore.figures.live.scene import SCENE_BYTES, Motion, Slider, Stop, Terms, make_scene
+from eigencore.figures.panels import Panel
+from eigencore.figures.pixels import Colours, Limits, around_zero
+from eigencore.images import Array, Floats, to_grey
+from eigencore.pca import Model
+from eigencore.rules import COUNT, Rule
+
+FEWEST_STOPS = 80  # large faces give up stops down to about this many, and then pixels
+STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
+IMAGE, MEAN, FIRST_FRAME = 0, 1, 2  # the scene's layers
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An image, and all about its projection that does not depend on m."""
+
+    image: Array
+    weights: Floats
+    errors: Floats  # the RMSE at each m
+    peak: float | None  # the full scale, where the readout gives PSNR
+    stages: dict[int, Floats]  # the projection at a few m
+    scene: bytes
+
+    def readout(self, model: Model, m: int) -> str:
+        """The line above the slider."""
+        return readout(model, m, self.errors, self.peak)
+
+
+def prepare(faces: Faces, model: Model, image: Array, rule: Rule, *, psnr: bool) -> Subject:
+    """Project the image at every stop of this rule's slider."""
+    weights = model.project(image)
+    values = stop_values(model.rank, rule, SCENE_BYTES // image.size - len(STRIP) - FIRST_FRAME)
+    strip = sorted({min(m, model.rank) for m in STRIP})
+    counts = sorted({*strip, *(rule.count(model, value) for value in values)})
+    errors = compression.face_errors(model, image, weights)
+    peak = compression.peak(faces) if psnr else None
+    frames = compression.build_up(model, weights, counts)
+    slider = m_slider(
+        model,
+        rule,
+        values,
+        lambda m: readout(model, m, errors, peak),
+        lambda m: [(FIRST_FRAME + counts.index(m), 1)],
+    )
+    stages = {m: frames[counts.index(m)].copy() for m in strip}
+    scene = make_scene([slider], [image, model.mean, *frames])
+    return Subject(image, weights, errors, peak, stages, scene)
+
+
+def panels(
+    model: Model,
+    subject: Subject,
+    m: int,
+    limits: Limits,
+    *,
+    residual: bool = False,
+    centred: bool = False,
+    colours: Colours = "grey",
+    title: str = "Original",
+) -> list[tuple[Panel, Motion | None]]:
+    """The image, its projection and perhaps their difference, to go with `subject.scene`."""
+    image, projection = subject.image, model.combine(subject.weights[:m])
+    offset, scale = (model.mean, None) if centred else (0, limits)
+    shown = [
+        (Panel(title, image - offset, scale, colours), None),
+        (Panel("Projection", projection - offset, scale, colours), Motion(1, [(MEAN, -centred)])),
+    ]
+    if residual:
+        first, now = (image - rebuilt for rebuilt in (model.mean, projection))
+        name = "Residual"
+        if image.ndim == 3:
+            first, now, name = to_grey(first), to_grey(now), "Residual in brightness"
+        # One scale for every m, so that the residual is seen to fade.
+        reach = around_zero(first) if first.any() else (-1, 1)
+        shown.append((Panel(name, now, reach, "red-blue"), Motion(-1, [(IMAGE, 1)])))
+    return shown
+
+
+def bare_scene(model: Model, rule: Rule) -> bytes:
+    """The slider alone, for a page with no face to follow it."""
+    values = rule.stops or range(model.rank + 1)
+    return make_scene([m_slider(model, rule, values, lambda m: readout(model, m))])
+
+
+def m_slider(
+    model: Model,
+    rule: Rule,
+    values: Sequence[float],
+    text: Callable[[int], str],
+    terms: Callable[[int], Terms] | None = None,
+) -> Slider:
+    """A slider that stops at these values, given the text and the terms for each m."""
+    last = values[-1]
+    if rule is COUNT:
+        # Most of the change happens in the first components, so they get most of the track.
+        def at(value: float) -> float:
+            return round(float(np.log1p(value / 8) / np.log1p(last / 8)), 5)
+
+        rounds = (0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
+        ticks: Sequence[float] = [*(m for m in rounds if at(m) < 0.93), last]
+        field = {"min": 0, "max": last, "step": 1}
+    else:
+
+        def at(value: float) -> float:
+            return values.index(value) / (len(values) - 1)
+
+        ticks, field = rule.ticks, {"min": 0, "max": 1, "step": 0.001}
+    counts = (rule.count(model, value) for value in values)
+    stops = [
+        Stop(value, at(value), text(m), terms(m) if terms else (), m)
+        for value, m in zip(values, counts, strict=True)
+    ]
+    marks = [(at(tick), f"{tick:g}") for tick in ticks]
+    return Slider(rule.name, rule.symbol, stops, marks, field, play=terms is not None)
+
+
+def stop_values(rank: int, rule: Rule, room: int) -> Sequence[float]:
+    """The rule's stops. A count has every m if there is room, or else ever wider steps."""
+    most = max(FEWEST_STOPS, room)
+    if rule.stops or rank < most:
+        return rule.stops or range(rank + 1)
+    dense = most // 3
+    return sorted({*range(dense), *map(round, np.geomspace(dense, rank, most - dense))})
+
+
+def readout(model: Model, m: int, errors: Floats | None = None, peak: float | None = None) -> str:
+    """Such as "m = 25 · 73.1% of the variance · RMSE 19.2"."""
+    kept = model.variance_kept[m]
+    share = "over 99.9%" if kept >= 0.9995 and m < model.rank else f"{kept:.1%}"
+    parts = [f"m = {m}" if m else "m = 0, the mean face", f"{share} of the variance"]
+    if errors is not None:
+        parts.append(f"RMSE {errors[m]:.3g}")
+        if not errors[m]:
+            parts.append("exact")
+        elif peak:
+            parts.append(f"PSNR {compression.psnr(errors[m], peak):.1f} dB")
+    return " · ".join(parts)

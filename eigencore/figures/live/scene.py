@@ -1,0 +1,104 @@
+"""What live.js is sent: a scene of layers and sliders, and the panels to show at rest."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigencore.figures.panels import Panel
+from eigencore.figures.pixels import levels, own_limits, palette
+from eigencore.images import LUMA, Array, shape_within, shrink
+
+SCENE_BYTES = 3_100_000
+DRAG_PIXELS = 40_000  # more would not repaint sixty times a second
+
+Terms = Sequence[tuple[int, float]]  # (layer, weight)
+Values = Mapping[str, tuple[float, str]]  # a slider's name -> (its value, the text beside it)
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One position of a slider."""
+
+    value: float
+    at: float  # its place on the track, from 0 to 1
+    text: str
+    terms: Terms = ()
+    m: int | None = None  # for the charts that follow the slider
+
+
+@dataclass(frozen=True)
+class Slider:
+    name: str
+    label: str
+    stops: Sequence[Stop]
+    ticks: Sequence[tuple[float, str]] = ()  # (at, text)
+    field: Mapping[str, object] | None = None  # min, max and step of a field to type a value in
+    play: bool = False
+    icon: str = ""  # an image URI
+
+
+@dataclass(frozen=True)
+class Motion:
+    """During a drag, a panel shows its own terms plus `gain` times those of the sliders."""
+
+    gain: float = 1
+    terms: Terms = ()
+    skip: int = 0  # added to the sliders' layer numbers, so that two panels can differ
+
+
+def make_scene(
+    sliders: Sequence[Slider], layers: Sequence[Array] = (), shapes: Sequence[Array] = ()
+) -> bytes:
+    """Pack sliders and layers, with fewer pixels if they would be too large to send.
+
+    `layers` are (h, w) or (h, w, 3). `shapes`, if given, holds an (h, w, 2) displacement for each
+    layer: those are summed with the same weights, and the summed picture is warped by the result.
+    """
+    if not layers:
+        return _pack({"sliders": sliders}, b"")
+    height, width = layers[0].shape[:2]
+    per_pixel = (layers[0].size + (shapes[0].size if shapes else 0)) // (height * width)
+    most = min(DRAG_PIXELS, SCENE_BYTES // (per_pixel * len(layers)))
+    size = shape_within((height, width), most)
+    small = [*shrink(np.stack(layers), size)]
+    if shapes:
+        small += [*shrink(np.stack(shapes), size) * (size[1] / width)]
+    limits = [own_limits(layer) for layer in small]
+    header = {
+        "sliders": sliders,
+        "shape": small[0].shape,
+        "count": len(layers),
+        "limits": limits,
+        "luma": LUMA.tolist(),
+    }
+    return _pack(header, b"".join(layer.tobytes() for layer in map(levels, small, limits)))
+
+
+def make_view(
+    panels: Sequence[tuple[Panel, Motion | None]], values: Values, **more: object
+) -> bytes:
+    """Pack the exact panels, how each moves in a drag, and where the sliders stand."""
+    described = [
+        {
+            "title": panel.title,
+            "shape": panel.image.shape,
+            "limits": panel.limits,
+            "palette": palette(panel.colours if panel.image.ndim == 2 else "grey").hex(),
+            "motion": motion,
+        }
+        for panel, motion in panels
+    ]
+    body = b"".join(np.asarray(panel.image, "<f8").tobytes() for panel, _ in panels)
+    return _pack({"values": values, "panels": described, **more}, body)
+
+
+def keyed(scene: bytes, key: str) -> bytes:
+    """The scene, addressed to the view that has this key."""
+    return _pack({"key": key, "is_scene": True}, scene)
+
+
+def _pack(header: Mapping[str, object], body: bytes) -> bytes:
+    """One line of JSON, then raw bytes."""
+    return json.dumps(header, default=vars, separators=(",", ":")).encode() + b"\n" + body

@@ -1,0 +1,116 @@
+"""Read uploaded files in the background, so that no click or page change can interrupt it."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+import eigencore as ec
+from eigencore.checking import MAX_ANSWER_MB
+from eigencore.images import Shape
+from eigencore.io import NotImages
+from pages.ui.state import choices, datasets, visitor, work
+from pages.ui.state.answers import Answers
+from pages.ui.state.datasets import Progress, Sent
+from pages.ui.state.photo import Photo, reset_frame
+from pages.ui.state.store import models
+
+MOST_MEGABYTES = {
+    "dataset": st.get_option("server.maxUploadSize"),
+    "answers": MAX_ANSWER_MB,
+    "photo": 60,
+}
+REFUSED = "refused files"
+
+Show = Callable[[], None]  # makes the choices that put a finished upload on screen
+
+_readers = ThreadPoolExecutor(16, "upload")
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """Why something was not done, and the way out if the page can offer one."""
+
+    message: str
+    resolution: Shape | None = None  # a size at which the files would fit
+    needs_shape: bool = False  # they would be read if their size were given
+
+
+@dataclass(eq=False)
+class Upload:
+    """Files that are being read."""
+
+    progress: tuple[float, str] = (0, "Reading")
+    outcome: Future[Show | Refusal] = field(init=False)
+    nbytes = 0
+
+
+def start(owner: str, kind: str, files: Sequence[Sent], **options: Any) -> str:
+    """Begin to read a dataset, a photo or answers. Returns the id for `choices.UPLOAD`."""
+    upload = Upload()
+
+    def report(done: float, doing: str) -> None:
+        upload.progress = done, doing
+
+    def take() -> Show | Refusal:
+        try:
+            if kind == "dataset":
+                return _take_dataset(owner, files, report, **options)
+            if kind == "photo":
+                return partial(_show_photo, work.keep(owner, Photo.of(files[0].open())))
+            return partial(_show_answers, work.keep(owner, Answers.of(files)))
+        except ec.DataError as error:
+            return Refusal(str(error))
+
+    upload.outcome = _readers.submit(take)
+    return work.keep(owner, upload)
+
+
+def read_again(**options: Shape) -> None:
+    """Give the visitor's last refused dataset another try."""
+    if files := models.get((REFUSED, visitor.key())):
+        choices.UPLOAD.set(start(visitor.key(), "dataset", files, **options))
+    else:
+        refuse(Refusal("The app no longer has those files. Upload them again."))
+
+
+def refuse(refusal: Refusal) -> None:
+    """Show this until the visitor's next choice."""
+    st.session_state.refusal = refusal
+
+
+def dismiss() -> None:
+    st.session_state.pop("refusal", None)
+    models.pop((REFUSED, visitor.key()))
+
+
+def _take_dataset(
+    owner: str, files: Sequence[Sent], progress: Progress, **options: Any
+) -> Show | Refusal:
+    models.pop((REFUSED, owner))
+    try:
+        dataset = datasets.from_files(files, progress, **options)
+    except ec.DataError as error:
+        needs_shape = isinstance(error, NotImages) or "shape" in options
+        refusal = Refusal(str(error), getattr(error, "resolution", None), needs_shape)
+        if refusal.resolution or needs_shape:
+            models.put((REFUSED, owner), files)  # here they cannot push out anybody's work
+        return refusal
+    datasets.keep(owner, dataset)
+    return partial(datasets.switch_to, dataset.id)
+
+
+def _show_photo(photo_id: str) -> None:
+    if choices.OWN_PHOTO.text != photo_id:
+        work.forget(choices.OWN_PHOTO)
+    choices.OWN_PHOTO.set(photo_id)
+    reset_frame()
+
+
+def _show_answers(answers_id: str) -> None:
+    if choices.ANSWERS.text != answers_id:
+        work.forget(choices.ANSWERS)
+    choices.ANSWERS.set(answers_id)

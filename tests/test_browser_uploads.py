@@ -1,0 +1,140 @@
+"""Uploads arrive whole or not at all, and work outlasts a dropped connection."""
+
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser import go_to, named_m, serve, settle, upload
+
+
+class Line:
+    """The tab's connection to the app, which a test can cut."""
+
+    def __init__(self, page):
+        self.page, self.is_cut, self.sockets = page, False, []
+        page.route("**/_stcore/*", lambda route: route.abort() if self.is_cut else route.fallback())
+        page.route_web_socket("**/stream", self.connect)
+
+    def connect(self, socket):
+        self.sockets += [socket, socket.connect_to_server()]
+
+    def cut(self):
+        self.is_cut = True
+        while self.sockets:
+            self.sockets.pop().close()
+        self.page.wait_for_selector("[data-test-connection-state=PINGING_SERVER]")
+
+    def mend(self):
+        self.is_cut = False
+        self.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
+        settle(self.page)
+
+
+@pytest.fixture
+def folder(small, tmp_path):
+    for face, (image, person) in enumerate(zip(small.images, small.labels, strict=True)):
+        (path := tmp_path / "class" / f"s{person}" / f"{face}.png").parent.mkdir(0o700, True, True)
+        Image.fromarray(image).save(path)
+    return tmp_path / "class"
+
+
+def send_answer(page, url, tmp_path):
+    np.save(tmp_path / "my_values.npy", [3.0, 2.0])
+    page.goto(f"{url}/check_my_work")
+    upload(page, tmp_path / "my_values.npy")
+    expect(page.get_by_text("my_values", exact=True)).to_be_visible()
+    settle(page)
+
+
+def test_a_folder_goes_in_one_request_which_fails_whole_and_can_be_retried(page, url, folder):
+    requests = []
+    page.on("request", lambda request: request.method == "PUT" and requests.append(request))
+    page.route("**/api/upload/*", lambda route: route.abort(), times=1)
+    page.goto(f"{url}/data")
+    upload(page, folder)
+    expect(page.get_by_text("did not arrive whole. Nothing was changed.")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Built-in")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(re.compile(r"class\s*400 faces"))
+    expect(page.get_by_text("40 people").last).to_be_visible()
+    assert len(requests) == 2
+
+
+def test_an_upload_outlasts_a_page_change(page, url, class_file):
+    waiting = []
+    page.route("**/api/upload/*", lambda route: waiting.append(route))
+    page.goto(f"{url}/data")
+    upload(page, class_file)
+    go_to(page, "Variance")
+    expect(page.get_by_text("Sending 1 file")).to_be_visible()
+    waiting[0].continue_()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("60 faces")
+    expect(page).to_have_title("Variance · eigencore")
+    settle(page)
+    page.go_back()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("Built-in")
+
+
+def test_two_tabs_opened_together_share_their_uploads(page, url, class_file):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{url}/data", wait_until="commit")
+    upload(page, class_file)
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("60 faces")
+    other.goto(page.url)
+    page.reload()
+    for tab in (page, other):
+        expect(tab.get_by_test_id("stSidebar")).to_contain_text("60 faces")
+
+
+def test_work_outlasts_a_dropped_connection_and_a_reload(page, url, tmp_path):
+    line = Line(page)
+    send_answer(page, url, tmp_path)
+    line.cut()
+    line.mend()
+    go_to(page, "Variance")
+    go_to(page, "Check my work")
+    page.reload()
+    expect(page.get_by_text("my_values", exact=True)).to_be_visible()
+
+
+def test_an_expired_session_resumes_from_the_address_and_says_what_was_lost(page, tmp_path):
+    line = Line(page)
+    with serve("--server.disconnectedSessionTTL=4") as server:
+        send_answer(page, server.url, tmp_path)
+        page.wait_for_timeout(5000)  # an open tab keeps its work for longer than that
+        go_to(page, "Compare")
+        go_to(page, "Check my work")
+        expect(page.get_by_text("my_values", exact=True)).to_be_visible()
+        go_to(page, "Compare")
+        page.get_by_role("radio", name="Viridis").click()
+        settle(page)
+        line.cut()
+        page.get_by_role("slider").press("ArrowRight")
+        page.wait_for_timeout(6000)
+        line.mend()
+        expect(page).to_have_url(re.compile("m=26"))
+        page.get_by_role("radio", name="Centred").click()
+        expect(page).to_have_url(re.compile("colours=viridis.*centred=True"))
+        assert named_m(page) == 26
+        with page.expect_download():
+            page.get_by_role("button", name="weights (CSV)").click()
+        go_to(page, "Check my work")
+        expect(page.get_by_text("no longer in the app's memory")).to_be_visible()
+
+
+def test_the_webcam_takes_a_photo(page, url):
+    page.goto(f"{url}/your_photo?photo=webcam")
+    page.get_by_role("button", name="Take the photo").click()
+    expect(page.get_by_role("button", name="The photo and its frame")).to_be_visible()
+    page.get_by_role("button", name="Take another").click()
+    expect(page.get_by_role("button", name="Take the photo")).to_be_enabled()
+
+
+def test_a_failed_script_load_is_tried_again(page, url):
+    page.route("**/plotly.js", lambda route: route.abort(), times=1)
+    page.goto(f"{url}/variance")
+    expect(page.locator(".scatterlayer")).to_have_count(2)
