@@ -9,7 +9,7 @@ import numpy as np
 
 from eigencore.images import Array, Shape, to_grey
 from eigencore.pca import Model, fit
-from eigencore.warping import GRID, mirrored, pixel_grid, to_coarse, to_pixels, unfold, unwarp
+from eigencore.warping import GRID, mirrored, pixel_grid, tame, to_pixels, unwarp
 
 # Flow is found at these two sizes, whatever the size of the faces.
 SMALL, LARGE = (56, 46), (112, 92)
@@ -18,8 +18,6 @@ SMALL, LARGE = (56, 46), (112, 92)
 ROUNDS = (0, 0, 0, 3, 6, 10)
 BLUR = 0.02  # of the flow, as a share of the frame
 SHIFT_COST = 3.0  # in correlation, for a shift of the whole height: near matches are likelier
-# The longest flow toward a border and away from it, as a share of the distance to that border.
-OUTWARD, INWARD = 0.5, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +105,7 @@ def _flow(detail: Array, reference: Array) -> Array:
     search.setGradientDescentIterations(16)
     start = np.full((*detail.shape, 2), _offset(detail, reference), np.float32)
     pair = (np.clip(128 + 50 * each, 0, 255).astype(np.uint8) for each in (detail, reference))
-    return unfold(to_coarse(_within_frame(search.calc(*pair, start)), BLUR))
+    return tame(search.calc(*pair, start), BLUR)
 
 
 def _offset(detail: Array, reference: Array) -> Array:
@@ -125,12 +123,3 @@ def _offset(detail: Array, reference: Array) -> Array:
     offsets = np.array([side, top]) - pixel_grid(matches.shape)
     scores = matches - SHIFT_COST * np.sum((offsets / height) ** 2, axis=-1)
     return offsets.reshape(-1, 2)[scores.argmax()]
-
-
-def _within_frame(flow: Array) -> Array:
-    """The flow, eased off toward the border so that no margin is stretched or squeezed too far."""
-    size = flow.shape[0], flow.shape[1]
-    before = pixel_grid(size) + 0.5
-    after = np.array(size[::-1], np.float32) - before
-    least = -np.minimum(OUTWARD * before, INWARD * after)
-    return flow.clip(least, np.minimum(OUTWARD * after, INWARD * before))

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from eigencore.appearance import Appearance
 from eigencore.images import Array, Floats, Shape
 from eigencore.pca import Model, check_count
-from eigencore.warping import warp
+from eigencore.warping import mirrored, tame, to_pixels, unwarp, warp
 
 Mask = NDArray[np.bool_]
 Span = tuple[float, float]  # from and to, as shares of the height or the width
@@ -24,6 +24,7 @@ CARICATURE_COMPONENTS = 50
 # A caricaturist exaggerates shapes, and texture follows at these rates. At the full rate it would
 # burn out to black and white past 1, and turn a dark beard into a glowing one below 0.
 EXAGGERATED_TEXTURE, OPPOSITE_TEXTURE = 0.25, 0.6
+EXAGGERATED_SHAPE = 1.5  # times its own difference from the mean is added to a face at strength 2
 MOST_FILL_COMPONENTS = 400  # for a pixel model; more would be slow, and look the same
 
 
@@ -129,22 +130,35 @@ def caricature_parts(
 ) -> tuple[Floats, Floats]:
     """The texture and shape that `caricature` draws. Both are linear except at strength 0 and 1.
 
-    They are those of `caricature_weights`, plus what those weights miss of the photo, which
-    fades in from strength 0 to 1.
+    Up to 0 they are those of `caricature_weights`. From 0 to 1, what those weights miss of the
+    photo fades in. Past 1, the face's proportions are exaggerated, and its pose is not.
 
     >>> import eigencore as ec
     >>> faces = ec.sample()[:5]
     >>> [part.shape for part in caricature_parts(ec.fit(faces), faces.images[0], [-1, 0, 1, 2])]
     [(4, 112, 92), (4, 112, 92, 2)]
     """
-    model, strengths = Appearance.of(model), np.append(strength, 1)
-    drawn = model.parts(caricature_weights(model, image, strengths))
-    texture, shape = (
-        part[:-1].reshape(np.shape(strength) + own.shape)
-        + np.multiply.outer(np.clip(strength, 0, 1), own - part[-1])
-        for part, own in zip(drawn, model.split(image), strict=True)
-    )
-    return texture, shape
+    model, strength = Appearance.of(model), np.asarray(strength, float)
+    own_texture, own_shape = model.split(image)
+    weights = caricature_weights(model, image, np.append(strength, 1))
+    textures, _ = model.parts(weights[:-1].reshape(*strength.shape, -1))
+    plain_texture, plain_shape = model.parts(weights[-1])
+    times = np.multiply.outer
+    textures += times(strength.clip(0, 1), own_texture - plain_texture)
+    shapes = times(strength.clip(None, 0), plain_shape) + times(strength.clip(0, 1), own_shape)
+    if model.shapes is not None:
+        shapes += times(strength.clip(1, None) - 1, _exaggeration(own_shape))
+    return textures, shapes
+
+
+def _exaggeration(shape: Floats) -> Floats:
+    """What to add to a shape to take its proportions further, but not its pose, with no fold."""
+    size = height, width = shape.shape[0], shape.shape[1]
+    upright = unwarp(shape, shape)  # the same moves, listed at the mean face's pixels
+    proportions = (upright + mirrored(upright)) / 2  # a turn or tilt cancels with its mirror image
+    proportions -= proportions[height // 3 : -height // 6, width // 4 : -width // 4].mean((0, 1))
+    further = to_pixels(tame(EXAGGERATED_SHAPE * proportions, blur=0.04), size)
+    return np.dstack([warp(further[..., axis], shape) for axis in (0, 1)])
 
 
 def caricature(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:

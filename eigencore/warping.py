@@ -17,6 +17,8 @@ from eigencore.images import Array, Floats, Shape
 
 GRID = (16, 16)
 LEAST_AREA = 0.25  # of texture that one pixel may draw from; at 0 the picture folds
+# The longest move toward a border and away from it, as a share of the distance to that border.
+OUTWARD, INWARD = 0.5, 1.0
 
 
 def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
@@ -71,6 +73,16 @@ def to_pixels(coarse: Array, size: Shape) -> Array:
 def to_coarse(shape: Array, blur: float) -> Array:
     """The nearest coarse shape to an (h, w, 2) one, blurred by this share of the frame."""
     return _resample(shape, GRID, blur, (1 / shape.shape[-2], 1 / shape.shape[-3]))
+
+
+def tame(field: Array, blur: float) -> Array:
+    """A coarse shape near any (h, w, 2) field: smooth, without folds, and gentle at the border."""
+    size = field.shape[0], field.shape[1]
+    before = pixel_grid(size) + 0.5
+    after = np.array(size[::-1], np.float32) - before
+    least = -np.minimum(OUTWARD * before, INWARD * after)
+    most = np.minimum(OUTWARD * after, INWARD * before)
+    return unfold(to_coarse(field.clip(least, most), blur))
 
 
 def unfold(coarse: Array) -> Array:

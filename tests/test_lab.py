@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Ridge
 
 import eigencore as ec
-from eigencore import lab
+from eigencore import lab, warping
 from eigencore.photo import find_faces
 from tests.test_appearance import tinted
 
@@ -152,3 +152,9 @@ def test_the_eyes_are_found_in_tight_crops(reference, name):
     for columns in (np.s_[5:11], np.s_[21:27]):
         darkest_row = mean[3:16, columns].mean(axis=1).argmin() + 3
         assert eyes[darkest_row - 1 : darkest_row + 2, columns].all()
+
+
+def test_a_caricature_of_a_turned_head_stays_inside_the_frame(faces, shaped):
+    for face in faces.images[5::23]:
+        places = lab.caricature_parts(shaped, face, 2)[1] + warping.pixel_grid(faces.shape)
+        assert abs(places - places.clip(0, (45, 55))).max() < 1
