@@ -1,3 +1,4 @@
+import inspect
 import io
 import pickle
 import subprocess
@@ -596,3 +597,20 @@ def test_centred_data_is_noticed(small, scaled, is_centred):
     x = scaled(small.vectors)
     for file in (npy(x), npz(x_train=x[~small.is_test], x_test=x[small.is_test])):
         assert interpret(read(file)).is_centred is is_centred
+
+
+def test_the_resolution_offered_for_colour_fits_in_colour():
+    with pytest.raises(TooLarge) as refusal:
+        read(header_only((13_233, 250, 250, 3), "|u1"), colour=True)
+    assert limits.fits(13_233, 3 * np.prod(refusal.value.resolution))
+
+
+def test_colour_cells_of_mixed_sizes(small):
+    images = [*tinted(small.images[:9]) / 255]
+    doubled = images[8].repeat(2, axis=0).repeat(2, axis=1)
+    assert_allclose(load(mat(x=cells([*images[:8], doubled])), colour=True).images, images, 1e-6)
+
+
+def test_help_explains_every_keyword():
+    keywords = list(inspect.signature(load).parameters)[1:]
+    assert [name for name in keywords if f"{name}: " not in load.__doc__] == []

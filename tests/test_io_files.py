@@ -9,6 +9,7 @@ from unicodedata import normalize
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from PIL import Image
 
 import eigencore as ec
 from eigencore.io import export, interpret, load, read
@@ -249,3 +250,21 @@ def test_a_saved_model_is_not_a_dataset(small):
         load(model)
     dataset = upload("faces.npz", export.dataset_npz(small))
     assert load(model, dataset).digest == small.digest
+
+
+def test_a_table_labels_every_page_of_the_files_that_it_lists(small):
+    stacks = [[*map(Image.fromarray, small.images[k : k + 2])] for k in (0, 10, 20)]
+    files = [
+        picture(f"{k}.tif", first, "TIFF", save_all=True, append_images=rest)
+        for k, (first, *rest) in enumerate(stacks)
+    ]
+    faces = load(*files, listing(["2.tif", "0.tif", "1.tif"], ["Cy", "Al", "Bo"]))
+    assert faces.labels.tolist() == ["Al", "Al", "Bo", "Bo", "Cy", "Cy"]
+
+
+def test_a_table_of_files_and_their_split_has_no_labels(small):
+    files = [f"{number}.png" for number in range(9)]
+    split = ["train"] * 6 + ["test"] * 3
+    rows = upload("list.csv", table(zip(files, split, strict=True), header=["file", "split"]))
+    faces = load(*pictures(small, files), rows)
+    assert (faces.labels, faces.is_test.sum()) == (None, 3)

@@ -336,3 +336,20 @@ def test_a_table_of_four_measurements_has_too_few_columns(label):
     frame = frame.assign(**{label: np.repeat(["x", "y", "z"], 50)}) if label else frame
     with pytest.raises(ec.DataError, match=r"faces.csv has only 4 columns of numbers"):
         load(text(frame.to_csv(index=False)))
+
+
+def test_pixel_columns_are_put_in_the_order_of_their_numbers(faces, frame):
+    shuffled = frame.add_prefix("pixel").sort_index(axis=1)  # pixel0, pixel1, pixel10
+    assert_array_equal(load(text(shuffled.to_csv(index=False))).images, faces.images)
+
+
+def test_utf8_is_never_taken_for_windows_1252(faces, frame):
+    names = np.resize(np.repeat(["辈拘更惶" * 2, "Ann", "Bo Li", "Zoë"], 5), 20)
+    content = frame[:20].add_prefix("pixel").assign(label=names).to_csv(index=False)
+    assert_array_equal(load(text(content)).labels, names)
+
+
+def test_a_tab_in_one_cell_is_not_the_separator(faces):
+    rows = [[index, "Ann\tLee" if index == 59 else "Bo"] for index in range(60)]
+    labels = text(table(rows[:3] + rows[-1:], header=["row", "label"]), "labels.csv")
+    assert load(npy(faces.images[:4]), labels).labels.tolist() == ["Bo"] * 3 + ["Ann Lee"]

@@ -11,9 +11,11 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from threading import BoundedSemaphore, Event, Thread
 from typing import Any
 
+from eigencore.errors import DataError
 from eigencore.io import limits
 
 # What any file may take. A larger one is allowed more, in proportion.
@@ -26,7 +28,7 @@ _slots = BoundedSemaphore(4)
 
 def isolated(work: Callable[[], Any], size: int) -> Any:
     """The result of picklable `work` on a file of `size` bytes. ChildProcessError if it dies."""
-    seconds = BASE_SECONDS + 2 * size / limits.MB
+    seconds = BASE_SECONDS + 5 * size / limits.MB
     memory = min(BASE_MB * limits.MB + 200 * size, 2 * limits.UNPACKED_MB * limits.MB)
     with _slots:
         (child, pid), done, error = _take_child(), Event(), None
@@ -54,14 +56,21 @@ def _take_child() -> tuple[Any, int]:
         while (idle := _idle.pop())[0].poll() is not None:
             pass  # it has ended, or belongs to the process that this one was forked from
         return idle
-    child: Any = subprocess.Popen(
-        [sys.executable, "-Pc", f"from {__name__} import _serve; _serve()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-    )
-    return child, pickle.load(child.stdout)  # on Windows, child.pid may be that of a launcher
+    path = os.pathsep.join(map(str, [*sys.path, Path(__file__).parents[2]]))
+    try:
+        child: Any = subprocess.Popen(
+            [sys.executable, "-Pc", f"from {__name__} import _serve; _serve()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+        )
+        return child, pickle.load(child.stdout)  # on Windows, child.pid may be that of a launcher
+    except (OSError, EOFError) as error:
+        raise DataError(
+            "This kind of file is read by a second Python process, which could not be started "
+            f"({error}). Try again, or save the faces as .npy."
+        ) from error
 
 
 def _watch(pid: int, done: Event, seconds: float, memory: int) -> None:

@@ -38,6 +38,10 @@ class Budget:
 class FaceBudget(Budget):
     """Also refuses arrays whose shape alone shows that they could not be fitted."""
 
+    def __init__(self, colour: bool = False) -> None:
+        super().__init__()
+        self.colour = colour  # whether colour is kept, and so counts
+
     def admit(self, name: str, shape: tuple[int, ...], itemsize: int) -> None:
         super().admit(name, shape, itemsize)
         sides = [side for side in shape if side > 4]  # shorter axes may be colour channels
@@ -47,7 +51,8 @@ class FaceBudget(Budget):
         if len(sides) > 2:
             ends = [(sides[-2], sides[-1]), (sides[0], sides[1])]
             image = min(ends, key=lambda end: max(end) / min(end))
-            check_faces(name, prod(sides) // prod(image), image)
+            channels = (3,) if self.colour and 3 in shape else ()
+            check_faces(name, prod(sides) // prod(image), image + channels)
 
 
 def fits(n: int, d: int) -> bool:

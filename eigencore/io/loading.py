@@ -55,9 +55,29 @@ def load(
     upside_down: bool | None = None,
     faces_axis: int | None = None,
 ) -> Faces:
-    """The faces in these paths, folders or binary files. See `read` and `interpret`.
+    """The faces in these paths, folders, archives or open binary files, with their labels.
 
-    Warns where it had to choose among files, since no summary is there to say so.
+    resolution: a (height, width) to fit within. Larger faces are reduced, in proportion.
+    progress: called as `progress(fraction, text)`, from this thread, up to ten times a second.
+    colour: keep RGB where the files have it, so that `images` is (n, h, w, 3), not (n, h, w).
+    align: whether to find the faces in image files and align them by the eyes. By default that
+        is done only for photos of mixed sizes whose faces do not fill the frame.
+
+    The rest are worked out from the files, so give one only to correct that:
+
+    variable: the name of the array that holds the faces, where there are several.
+    labels: the name of the variable, column or file that holds the labels, or False for none.
+    shape: the (height, width) of one upright face.
+    order: "C" if each face is stored row by row, or "F" if column by column, as in MATLAB.
+    upside_down: whether each face's bottom row is stored first.
+    faces_axis: the axis along which one face follows another: 0 for rows, or -1 for columns.
+
+    Bad input raises `DataError`. A warning names any file of faces that had to be left out.
+
+    >>> import io, eigencore as ec
+    >>> np.save(file := io.BytesIO(), ec.sample().vectors)
+    >>> ec.load(file, resolution=(56, 46)).images.shape
+    (400, 56, 46)
     """
     contents = read(*sources, resolution=resolution, progress=progress, colour=colour, align=align)
     reading = interpret(
@@ -70,10 +90,10 @@ def load(
         faces_axis=faces_axis,
     )
     unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
-    rivals = sorted({array.title for array in contents.arrays if array.file in unused})
-    if rivals and variable is None:
+    others = sorted({array.title for array in contents.arrays if array.file in unused})
+    if others and variable is None:
         warnings.warn(
-            f"Loaded {reading.variable} and left out {', '.join(rivals)}: matrices combine only "
+            f"Loaded {reading.variable} and left out {', '.join(others)}: matrices combine only "
             "when named as a train/test pair. Choose with variable=, or save them as one array.",
             stacklevel=2,
         )
@@ -87,17 +107,13 @@ def read(
     colour: bool = False,
     align: bool | None = None,
 ) -> Contents:
-    """Parse paths, folders or binary files, and keep none of their bytes.
+    """Parse the files once, for `interpret`. The keywords are those of `load`.
 
-    Larger faces are reduced, in proportion, to fit within `resolution` (height, width).
-    `progress(fraction, text)` is called from this thread, at most ten times a second.
+    An open file's `name` may be a relative path, such as "faces/s1/1.pgm", as in a zip.
     """
     resolution = pixels.checked_shape("resolution", resolution)
-    given: list[Source] = []
-    for source in sources:
-        given += (
-            source if isinstance(source, Sequence) and not isinstance(source, str) else [source]
-        )
+    groups = (s if isinstance(s, Sequence) and not isinstance(s, str) else [s] for s in sources)
+    given: list[Source] = [source for group in groups for source in group]
     if not given:
         raise DataError(f"No files were given. {formats.WHAT_LOADS}")
     reporter = Reporter(progress)
@@ -109,16 +125,15 @@ def read(
         images = [file for file, flag in zip(files, is_image, strict=True) if flag]
         others = [file for file, flag in zip(files, is_image, strict=True) if not flag]
 
-        budget = limits.Budget() if resolution else limits.FaceBudget()
+        budget = limits.Budget() if resolution else limits.FaceBudget(colour)
         variables: list[Variable] = []
         for file in others:
             reporter.begin(f"Reading {file.name}", file.size)
             try:
                 variables += _variables(file, colour, budget, reporter, left_out)
             except DataError as error:
-                if len(files) == 1 or not (
-                    reason := _reason_to_leave_out(file, error, len(images) > 1)
-                ):
+                reason = _reason_to_leave_out(file, error, has_images=len(images) > 1)
+                if len(files) == 1 or not reason:
                     raise
                 left_out.append((file.name, reason))
         if images:
@@ -135,14 +150,16 @@ def read(
 
 
 def read_arrays(source: Source) -> dict[str, Array]:
-    """The numeric arrays of one .npy, .npz, .mat or text file, just as they are stored.
+    """The numeric arrays of one file of arrays or one table, just as they are stored.
 
     A file's only array is named after the file. Text gives float64, squeezed as by `loadtxt`.
     """
     file, arrays = as_file(source), {}
-    for key, v in _parse(file, limits.Budget(), Reporter(), []).items():
-        array = np.atleast_1d(v.numbers.astype(float).squeeze()) if isinstance(v, Table) else v
-        if array.dtype.kind in "buifc" and (array.size or array is v):  # an empty table is text
+    for key, stored in _parse(file, limits.Budget(), Reporter(), []).items():
+        if isinstance(stored, Table) and not stored.numbers.size:
+            continue
+        array = stored.as_floats() if isinstance(stored, Table) else stored
+        if array.dtype.kind in "buifc":
             arrays[key or posixpath.splitext(file.name)[0]] = array
     if not arrays:
         raise DataError(f"{file.name} holds no array of numbers. Save one with numpy.save.")
@@ -174,9 +191,8 @@ def _name(given: list[Source], files: list[File]) -> str:
     """The one source, the folder that a browser sent, or else the largest of the files."""
     if len(given) == 1 or not files:
         return source_name(given[0])
-    folders = {
-        str(getattr(source, "name", "")).rpartition("/")[0].split("/")[0] for source in given
-    }
+    names = (str(getattr(source, "name", "")) for source in given)
+    folders = {name.rpartition("/")[0].split("/")[0] for name in names}
     if len(folders) == 1 and (folder := folders.pop()).strip("."):
         return folder
     largest = max(files, key=lambda file: file.size)
@@ -206,10 +222,7 @@ def _parse(file: File, budget: limits.Budget, reporter: Reporter, left_out: Left
     formats.refuse_impostor(file.name, head)
     kind: str = formats.identify(head)
     if kind in ("npy", "zip"):
-        with (
-            decoding(file.name, f"a .{kind} file"),
-            file.open() as stream,
-        ):
+        with decoding(file.name, f"a .{kind} file"), file.open() as stream:
             if kind == "npy":
                 return {"": read_npy(file.name, stream, file.size, budget)}
             if (kind := formats.zip_holds(zipfile.ZipFile(stream).namelist())) == "arrays":

@@ -124,7 +124,7 @@ class Gathering(ExitStack):
     def _wanted(self, name: str) -> bool:
         for pattern, reason in _CLUTTER_PATTERNS.items():
             if pattern.search(name):
-                self.left_out.append((name if name.isascii() else _tidy(name), reason))
+                self.left_out.append((_tidy(name), reason))
                 return False
         return True
 
@@ -257,5 +257,7 @@ def _is_relative(name: str) -> bool:
 
 def _tidy(name: str) -> str:
     """One spelling of a name, whatever the system. Bytes that are not UTF-8 count as Latin-1."""
-    name = re.sub("[\\udc80-\\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), name)
+    if re.search("[\\udc80-\\udcff]", name):  # how Python marks bytes that it could not decode
+        raw = name.encode(errors="surrogateescape")
+        name = raw.decode("latin-1" if "\ufffd" in raw.decode(errors="replace") else "utf-8")
     return posixpath.normpath(normalize("NFC", name).replace("\\", "/"))

@@ -47,9 +47,14 @@ def interpret(
     upside_down: bool | None = None,
     faces_axis: int | None = None,
 ) -> Reading:
-    """Find the faces in what `read` returned. Each keyword overrides what would be inferred.
+    """Find the faces in what `read` returned. The keywords, as in `load`, correct the guesses.
 
-    `variable` and `labels` take names that a `Reading` offers; `labels=False` drops the labels.
+    `variable` and `labels` take names that a `Reading` offers.
+
+    >>> import io, eigencore as ec
+    >>> np.save(file := io.BytesIO(), ec.sample().vectors.T)
+    >>> interpret(ec.io.read(file)).summary
+    '400 faces of 112x92 from the file, one a column, stored row by row; no labels.'
     """
     if order not in (None, "C", "F"):
         raise ValueError(f'order must be "C" (row by row) or "F" (by columns), not {order!r}.')
@@ -58,9 +63,8 @@ def interpret(
     if variable is not None:
         _check_offered(contents, "variable", variable, list(candidates))
     tried = candidates if variable is None else {variable: candidates[variable]}
-    known = Known(
-        shape, order, upside_down, faces_axis, contents.colour, labelling.label_counts(contents)
-    )
+    counts = labelling.label_counts(contents)
+    known = Known(shape, order, upside_down, faces_axis, contents.colour, counts)
     variable, parts = _first_with_faces(tried, known)
 
     annotations = [labelling.Annotations(contents, part) for part in parts]
@@ -263,7 +267,11 @@ def _unused(
 
 
 def _summary(
-    parts: list[Arrangement], layout: Layout, faces: Faces, labels: str | None, has_rivals: bool
+    parts: list[Arrangement],
+    layout: Layout,
+    faces: Faces,
+    labels: str | None,
+    was_a_choice: bool,
 ) -> str:
     first = parts[0]
     stored = first.variable.stored_shape or layout.shape
@@ -276,7 +284,7 @@ def _summary(
     details = {
         f"{len(faces):,} faces of {stored[0]}x{stored[1]} from {source}": True,
         "in colour": faces.is_colour,
-        "the likeliest of several arrays": has_rivals,
+        "the likeliest of several arrays": was_a_choice,
         first.form: first.form,
         f"stored {order}": first.form or layout.order == "F",
         "turned right side up": layout.upside_down,

@@ -15,6 +15,8 @@ from eigencore.io import naming
 from eigencore.io.contents import Variable
 from eigencore.io.gathering.formats import has_image_suffix
 
+_PAGE = re.compile(r"#\d+$")  # numbers the faces of a file that has several
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -54,28 +56,29 @@ def lists_files(vector: Variable) -> bool:
     if vector.values.dtype.kind != "U":
         return False
     is_named = naming.means_file_names(vector.key) and len(set(vector.values)) == len(vector)
-    return is_named or has_image_suffix(vector.values[0])
+    return is_named or has_image_suffix(vector.values[-1])
 
 
 def _rows(names: list[str], entries: list[str]) -> Array:
     """Compare as much of the paths as gives the most matches, and still tells the files apart."""
-    best, files = np.full(len(names), -1), len(set(names))
-    for depth, is_loose in product(range(max(n.count("/") for n in names) + 1, 0, -1), (0, 1)):
+    best, files = np.full(len(names), -1), len({_PAGE.sub("", name) for name in names})
+    depths = range(max(name.count("/") for name in names) + 1, 0, -1)
+    for depth, is_loose in product(depths, (False, True)):
         wanted, listed = ([_key(p, depth, is_loose) for p in paths] for paths in (names, entries))
         counts = Counter(listed)
         row_of = {key: row for row, key in enumerate(listed) if counts[key] == 1}
         rows = np.array([row_of.get(key, -1) for key in wanted])
-        if len(set(wanted)) == files and (rows >= 0).sum() > (best >= 0).sum():
+        if len(set(wanted)) >= files and (rows >= 0).sum() > (best >= 0).sum():
             best = rows
         if best.min() >= 0:
             break
     return best
 
 
-def _key(path: str, depth: int, is_loose: int) -> str:
+def _key(path: str, depth: int, is_loose: bool) -> str:
     """The last parts of a path; if loose, without its case, extension or leading zeros."""
     key = "/".join(normalize("NFC", path).replace("\\", "/").split("/")[-depth:])
     if not is_loose:
         return key
-    stem, ending = posixpath.splitext(key)
+    stem, ending = posixpath.splitext(key := _PAGE.sub("", key))
     return (stem if re.fullmatch(r"\.[a-zA-Z]\w{1,3}", ending) else key).casefold().lstrip("0")

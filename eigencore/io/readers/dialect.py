@@ -105,7 +105,9 @@ def _separator(lines: list[str]) -> str:
     typical = sorted(lines, key=len)[len(lines) * 3 // 4]
     line = re.sub(r'"[^"]*"', "q", typical)
     # Decimal commas can outnumber the separators between them, but never by more than twice.
-    separator = max("\t;|,", key=lambda mark: line.count(mark) / (2 if mark == "," else 1))
+    # A mark that only one line has is part of a cell.
+    marks = [mark for mark in "\t;|" if sum(mark in row for row in lines) >= min(2, len(lines))]
+    separator = max([*marks, ","], key=lambda mark: line.count(mark) / (2 if mark == "," else 1))
     words = line.split(maxsplit=200)[:200]
     decimals = sum(bool(_DECIMAL_COMMA.fullmatch(word)) for word in words)
     has_decimal_commas = len(words) > 1 and decimals >= min(3, len(words))
@@ -131,7 +133,9 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
     if width < MIN_PIXELS:
         if any(map(is_numeric, row)):
             return row == ["", *map(str, range(width - 1))]  # as pandas numbers its columns
-        is_known = any(naming.means_labels(cell) or cell.lower() == "name" for cell in row)
+        is_known = any(
+            naming.means_labels(cell) or cell.lower() in ("name", "file") for cell in row
+        )
         is_known &= row != below and not re.search(r"\d", "".join(row))
         return is_known or any(map(is_numeric, below))
     middle = row[len(row) // 4 : len(row) * 3 // 4]

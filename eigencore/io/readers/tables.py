@@ -20,11 +20,13 @@ from eigencore.io.errors import NotData
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS, find_grid
 from eigencore.io.limits import Budget
+from eigencore.io.naming import natural_key
 from eigencore.io.pixels import narrowed
 from eigencore.io.readers import dialect as dialects
 from eigencore.io.readers.dialect import Dialect, Line
 
 BLOCK_CHARACTERS = 2**19
+_PIXEL_HEADING = re.compile(r"pix(el)?\W?_?\d+", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,19 @@ class Table:
     headings: list[str]  # of the numbers
     columns: dict[str, Array]  # all the others
 
+    def as_floats(self) -> Array:
+        """The numbers as `numpy.loadtxt` gives them."""
+        return np.atleast_1d(self.numbers.astype(float).squeeze())
+
     def arrays(self) -> dict[str, Array]:
         """The pixels and the columns beside them; or a table of labels, column by column."""
         rows, width = self.numbers.shape
         if rows == 1 and not width:  # names on one line
             return {"": np.concatenate([np.empty(0, str), *self.columns.values()])}
+        if width >= MIN_PIXELS and all(map(_PIXEL_HEADING.fullmatch, self.headings)):
+            keys = [*map(natural_key, self.headings)]  # a sort may have put pixel10 before pixel2
+            if (order := sorted(range(width), key=keys.__getitem__)) != [*range(width)]:
+                return {"": self.numbers[:, order], **self.columns}
         is_matrix = width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings))
         if is_matrix or (width > 1 and find_grid(self.numbers.T, MAX_SPARE)):  # a few faces
             has_index = rows >= MIN_PIXELS and (np.diff(self.numbers[:, 0]) == 1).all()

@@ -20,7 +20,10 @@ def read_text(file: File) -> str:
     from charset_normalizer import from_bytes
 
     # To the library's default threshold, a page of digits and signs looks like garbled text.
-    match = from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=100).best()
+    matches = from_bytes(file.read(), cp_isolation=_ENCODINGS, threshold=100)
+    # By their looks alone, it can take a few Chinese names in valid UTF-8 for Windows-1252.
+    utf8 = (one for one in matches if one.encoding == "utf_8" and "\0" not in str(one)[:4096])
+    match = next(utf8, matches.best())
     if match is None or re.search(r"[\0-\x08]", (text := str(match))[:4096]):
         raise NotData(file.name, "not an array, a table or an image", WHAT_LOADS)
     return text

@@ -98,7 +98,8 @@ def _from_cells(file: str, key: str, cells: Array, colour: bool) -> Iterator[Var
         images = [np.broadcast_to(np.atleast_3d(im), (*im.shape[:2], 3)) for im in images]
     if is_mixed:
         shape = pixels.common_shape([image.shape[:2] for image in images])
-        images = [pixels.cropped_to(image, shape) for image in images]
+        planes = (np.moveaxis(np.atleast_3d(image), 2, 0) for image in images)
+        images = [np.dstack([pixels.cropped_to(p, shape) for p in one]).squeeze() for one in planes]
     note = "mixed sizes cropped and scaled" if is_mixed else ""
     yield Variable(file, key, np.stack(images), note=note)
     counts = np.array([len(group) for group in groups])
