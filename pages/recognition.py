@@ -67,7 +67,7 @@ with chart:
         "Eigenfaces": results.accuracy_curve(faces, **settings),
         "Fisherfaces": results.accuracy_curve(faces, method="fisherfaces"),
     }
-    plot(charts.accuracy(curves, m), "Accuracy against m")
+    plot(charts.accuracy(curves, m, view.model.rank), "Accuracy against m")
     if (tested := curves["Eigenfaces"].tested) < faces.is_test.sum():
         st.caption(f"The curves use a seeded sample of {tested:,} held-out faces.")
     if recognizer.rank < m:

@@ -79,14 +79,15 @@ def test_errors(small, model, peer):
 @pytest.mark.parametrize("m", [12, 150])
 def test_weights(small, model, peer, m):
     used, left_out = variance.weights(model.project(small.images[8]), m).data
-    shown = np.concatenate([used.y, left_out.y])
-    assert_array_equal([*used.x, *left_out.x], np.arange(1, len(shown) + 1))
-    assert len(used.x) == m < len(shown)
-    assert_allclose(shown, peer.transform(small.vectors[8:9])[0, : len(shown)], atol=1e-6)
+    corners = np.concatenate([used.x, left_out.x]).reshape(-1, 4)
+    assert_allclose(corners.mean(axis=1), np.arange(1, 280))
+    assert len(used.x) == 4 * m
+    tops = np.concatenate([used.y, left_out.y])[1::4]
+    assert_allclose(tops, peer.transform(small.vectors[8:9])[0], atol=1e-4)
 
 
 def test_accuracy(small, peer, recognizer):
-    (curve,) = recognition.accuracy({"Eigenfaces": recognizer.curve()}, 12).data
+    (curve,) = recognition.accuracy({"Eigenfaces": recognizer.curve()}, 12, 279).data
     for m in (1, 12, 279):
         expected = np.mean(peer_predictions(small, peer, m) == small.labels[small.is_test])
         assert (curve.x[m - 1], curve.y[m - 1]) == pytest.approx((m, expected))

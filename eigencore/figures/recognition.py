@@ -1,32 +1,37 @@
 """Charts of who is recognised, and of what counts as a face."""
 
 from collections.abc import Mapping
+from math import log10
 
 import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
+from eigencore.figures.following import Axis, chart_at
 from eigencore.figures.style import BLUE, ORANGE, Spec, as_text, chart, line, mark
 from eigencore.images import Floats
 from eigencore.recognition import Confusion, Curve, Unknowns
 
 
-def accuracy(curves: Mapping[str, Curve], m: int) -> go.Figure:
-    """Accuracy against m, on a log axis since most happens early."""
-    traces = [
-        line(name, curve.m, curve.accuracy, colour, "m = %{x}<br>%{y:.1%}", mode="lines")
-        for (name, curve), colour in zip(curves.items(), [BLUE, ORANGE], strict=False)
-    ]
-    ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000]
-    return chart(
-        traces,
-        "Components, m",
-        "Named correctly",
-        x={"type": "log", "tickvals": ticks},
-        y={"tickformat": ".0%", "range": [0, 1.03]},
-        marks=[mark("x", m, f"m = {m}", before=m > 50)] if m else [],
-        height=330,
-    )
+def accuracy(curves: Mapping[str, Curve], m: int, most: int = 0) -> go.Figure:
+    """Accuracy against m, on a log axis since most happens early.
+
+    A curve that ends before m = `most` goes on as a dotted line, since more changes nothing.
+    """
+    most = max(2, m, most, *(len(curve.m) for curve in curves.values()))
+    traces, tails = [], []
+    for (name, curve), colour in zip(curves.items(), [BLUE, ORANGE], strict=False):
+        hover = "m = %{x}<br>%{y:.1%}"
+        traces.append(line(name, curve.m, curve.accuracy, colour, hover, mode="lines"))
+        if 0 < len(curve.m) < most:
+            ends = np.array([curve.m[-1], most])
+            tail = line(name, ends, curve.accuracy[[-1, -1]], colour, hover, mode="lines")
+            tails.append(tail | {"line": {"color": colour, "dash": "dot"}, "showlegend": False})
+    ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]
+    settings = {"type": "log", "tickvals": ticks, "range": [-0.02, 1.02 * log10(most)]}
+    axis = Axis(most, most**0.6, "Components kept, m", settings)
+    y = {"tickformat": ".0%", "range": [0, 1.03]}
+    return chart_at(m, traces + tails, [axis], "Named correctly", y=y, height=330)
 
 
 def confusion(matrix: Confusion) -> go.Figure:

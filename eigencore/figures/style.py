@@ -67,7 +67,8 @@ def mark(axis: str, value: float, text: str, *, before: bool = False) -> Spec:
     """
     other = "y" if axis == "x" else "x"
     if axis == "x":
-        place = {"textposition": "middle", "xanchor": "right" if before else "left"}
+        side = "right" if before else "left"
+        place = {"textposition": "middle", "xanchor": side, "yanchor": "middle"}
     else:
         place = {
             "textposition": "end",

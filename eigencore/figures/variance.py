@@ -1,34 +1,40 @@
-"""Charts of what m components keep, lose and cost."""
+"""Charts of what m components keep, lose and cost. All of them can follow m's slider."""
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import numpy as np
 import plotly.graph_objects as go
 
-from eigencore.figures.style import BLUE, GREEN, GREY, ORANGE, Spec, chart, line, mark
-from eigencore.images import Floats
+from eigencore.figures.following import chart_at, growing_axis, one_side, whole_axis
+from eigencore.figures.style import BLUE, GREEN, GREY, ORANGE, PEOPLE, Spec, line, mark
+from eigencore.images import Array, Floats
 from eigencore.pca import Model
+
+COUNT_TITLE = "Eigenfaces kept, m"
+BETWEEN = 0.5  # from the last component kept to the first one left out
+SHADE = "rgba(76, 120, 221, 0.18)"  # BLUE, faintly
 
 
 def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = None) -> go.Figure:
     """Each component's share of the variance, with the first m picked out."""
     components, shares = np.arange(1, model.rank + 1), model.variance_ratio
-    hover = "component %{x}<br>%{y:.3~p} of the variance<br>eigenvalue %{customdata:.8~g}"
-    parts = [("Kept", slice(0, m), BLUE), ("Left out", slice(m, None), GREY)]
-    traces = [
-        line(
-            name, components[part], shares[part], colour, hover, customdata=model.eigenvalues[part]
-        )
-        for name, part, colour in parts
-    ]
-    title, end = _x_axis(model, "Component", model.rank if log else m)
-    marks = [mark("x", m, f"m = {m}", before=m > 0.6 * end)]
-    if threshold:
-        marks.append(mark("y", threshold, f"p = {threshold:g}"))
+    hover = "eigenface %{x}<br>%{y:.3~p} of the variance<br>eigenvalue %{customdata:.8~g}"
+    kept, left_out = (
+        line(name, components, shares, colour, hover, customdata=model.eigenvalues)
+        for name, colour in [("Kept", BLUE), ("Left out", GREY)]
+    )
     scale = {"type": "log", "dtick": 1} if log else {"rangemode": "tozero"}
-    y = scale | {"tickformat": "~p"}
-    x = {"range": [0, 1.02 * end]}
-    return chart(traces, title, "Share of the variance", x=x, y=y, marks=marks, showlegend=True)
+    return chart_at(
+        m,
+        _split(kept | {"fill": "tozeroy", "fillcolor": SHADE}, left_out, m),
+        growing_axis("Eigenface", model.rank, least=model.rank if log else 30),
+        "Share of the variance",
+        cut_after=BETWEEN,
+        marks=[mark("y", threshold, f"p = {threshold:g}")] if threshold else [],
+        y=scale | {"tickformat": "~p"},
+        showlegend=True,
+    )
 
 
 def cumulative(
@@ -37,53 +43,61 @@ def cumulative(
     """The variance kept against m, and optionally the running sum of singular values."""
     counts, kept = np.arange(model.rank + 1), model.variance_kept
     hover = "m = %{x}<br>%{y:.2%}"
+    shade = line("Kept", counts, kept, BLUE, hover, fill="tozeroy", fillcolor=SHADE, mode="none")
     traces = [
-        line("Cumulative variance", counts, kept, BLUE, hover),
-        line("Kept", counts[: m + 1], kept[: m + 1], BLUE, hover, fill="tozeroy", mode="none")
-        | {"fillcolor": "rgba(76, 120, 221, 0.18)", "showlegend": False, "hoverinfo": "skip"},
+        line("Variance", counts, kept, BLUE, hover),
+        one_side("kept", shade | {"showlegend": False, "hoverinfo": "skip"}, m),
     ]
     if singular_values:
         sums = np.append(0, model.singular_values.cumsum())
-        name = "Cumulative sum of singular values"
-        traces.append(line(name, counts, sums / sums[-1], ORANGE, hover))
-    needed = model.rank if singular_values else max(m, model.count_to_reach(0.95))
-    title, end = _x_axis(model, "Components, m", needed)
-    marks = [mark("x", m, f"m = {m}: {kept[m]:.1%}", before=m > 0.6 * end)]
-    if threshold:
-        marks.append(mark("y", threshold, f"p = {threshold:g}", before=True))
-    y = {"tickformat": ".0%", "range": [0, 1.06]}
-    x = {"range": [0, 1.02 * end]}
-    return chart(traces, title, "Share of the total", x=x, y=y, marks=marks, showlegend=True)
+        traces.append(line("Sum of singular values", counts, sums / sums[-1], ORANGE, hover))
+    least = model.rank if singular_values else model.count_to_reach(0.95)
+    return chart_at(
+        m,
+        traces,
+        growing_axis(COUNT_TITLE, model.rank, least),
+        "Share of the total",
+        labels=[f"m = {count}: {share:.1%}" for count, share in enumerate(kept)],
+        marks=[mark("y", threshold, f"p = {threshold:g}", before=True)] if threshold else [],
+        y={"tickformat": ".0%", "range": [0, 1.06]},
+        showlegend=True,
+    )
 
 
 def errors(curves: Mapping[str, Floats], m: int) -> go.Figure:
-    """RMSE against m: one named curve for each set of faces."""
+    """RMSE against m: one named curve for each set of faces, indexed by m."""
+    colours = cycle([GREEN, BLUE, ORANGE, *PEOPLE[3:]])
     traces = [
         line(name, np.arange(len(curve)), curve, colour, "m = %{x}<br>RMSE %{y:.4~g}")
-        for (name, curve), colour in zip(curves.items(), [GREEN, BLUE, ORANGE], strict=False)
+        for (name, curve), colour in zip(curves.items(), colours, strict=False)
     ]
-    marks = [mark("x", m, f"m = {m}", before=m > 0.6 * len(traces[0]["x"]))]
-    return chart(traces, "Components, m", "RMSE", y={"rangemode": "tozero"}, marks=marks)
+    axis = whole_axis(COUNT_TITLE, max(map(len, curves.values())) - 1)
+    return chart_at(m, traces, axis, "Error (RMSE)", y={"rangemode": "tozero"})
 
 
 def weights(values: Floats, m: int) -> go.Figure:
-    """One face's weights: the m in use, and a few of those left out."""
-    shown = values[: max(20, m + m // 4)]
-    components, traces = np.arange(1, len(shown) + 1), []
-    for name, part, colour in [("Used", slice(0, m), BLUE), ("Left out", slice(m, None), GREY)]:
-        trace: Spec = {"name": name, "x": components[part], "y": shown[part]}
-        if len(shown) <= 100:
-            trace |= {"type": "bar", "marker": {"color": colour}}
-        else:  # one stepped area, since so many separate bars are slow to draw
-            steps = {"shape": "hvh", "color": colour, "width": 1}
-            trace |= {"mode": "lines", "line": steps, "fill": "tozeroy", "fillcolor": colour}
-        traces.append(trace | {"hovertemplate": "component %{x}<br>weight %{y:.6~g}"})
-    return chart(traces, "Component", "Weight", barmode="overlay", showlegend=True)
+    """One face's weights as bars: the m in use, and those left out."""
+    used, left_out = (
+        bars(name, np.arange(1, len(values) + 1), values, colour)
+        for name, colour in [("Kept", BLUE), ("Left out", GREY)]
+    )
+    axis = growing_axis("Eigenface", len(values))
+    return chart_at(
+        m, _split(used, left_out, m), axis, "Weight", cut_after=BETWEEN, showlegend=True
+    )
 
 
-def _x_axis(model: Model, title: str, needed: int) -> tuple[str, int]:
-    """The title and end of an x axis without the long tail, which would squeeze the rest."""
-    end = next((end for end in (50, 100, 200, 500, 1000) if end >= 1.3 * needed), model.rank)
-    if end >= model.rank:
-        return title, model.rank
-    return f"{title} (first {end} of {model.rank})", end
+def bars(name: str, components: Array, values: Floats, colour: str) -> Spec:
+    """A bar for each weight, all in one outline, since separate bars are slow to draw."""
+    x = (components[:, None] + [-0.35, -0.35, 0.35, 0.35]).ravel()
+    y = (values[:, None] * [0, 1, 1, 0]).ravel().astype(np.float32)
+    hover = "eigenface %{x:.0f}<br>weight %{customdata:.6~g}"
+    return line(name, x, y, colour, hover, customdata=values.repeat(4), mode="lines") | {
+        "line": {"color": colour, "width": 0.5},
+        "fill": "tozeroy",
+        "fillcolor": colour,
+    }
+
+
+def _split(kept: Spec, left_out: Spec, m: int) -> list[Spec]:
+    return [one_side("kept", kept, m + BETWEEN), one_side("left", left_out, m + BETWEEN)]

@@ -4,6 +4,7 @@ import json
 
 import plotly.graph_objects as go
 
+from pages.ui.state import address
 from pages.ui.state.kinds import Choice
 from pages.ui.widgets.component import mount
 
@@ -14,12 +15,15 @@ def plot(
     """A chart that can be saved as a PNG. A click sets `choice` to the point's `customdata`.
 
     `st.plotly_chart` builds a changed chart from nothing, twice over, losing its zoom, and it
-    reports no clicks in 3-D. Ours updates the chart in place.
+    reports no clicks in 3-D. Ours updates the chart in place, and a chart from
+    `figures.following` also follows m's slider during a drag.
     """
     about = {"name": name, "choice": choice and choice.name, "least_width": least_width}
+    if "follow" in (figure.layout.meta or {}):
+        about["received"] = address.received()  # tells an answer to the last drag from older ones
     mount(
         "chart",
         key=f"chart-{name}".replace(" ", "-"),
-        data=f"[{json.dumps(about)},{figure.to_json(validate=False)}]".encode(),
+        data=f"[{json.dumps(about)},{figure.to_json(validate=False, remove_uids=False)}]".encode(),
         height=figure.layout.height,
     )
