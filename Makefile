@@ -18,8 +18,11 @@ lint: .venv/lint
 bench: .venv/bench
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ARGS)
 
+# --clear starts afresh after a try that failed, as with another Python.
 .venv/app: requirements.txt
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "eigencore needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12"; exit 1; }
+	test -e $@ || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@

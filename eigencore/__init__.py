@@ -1,5 +1,8 @@
 """See, teach and check PCA on faces."""
 
+from importlib import import_module
+from typing import Any
+
 from eigencore.appearance import Appearance, fit_appearance
 from eigencore.data import sample
 from eigencore.errors import DataError
@@ -13,9 +16,19 @@ __all__ = [
     "DataError",
     "Faces",
     "Model",
+    "explore",
     "fit",
     "fit_appearance",
     "load",
     "recognize",
     "sample",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`explore` and `figures` need Plotly, so they are imported only when they are used."""
+    if name == "explore":
+        return import_module("eigencore.figures.live.lesson").explore
+    if name == "figures":
+        return import_module("eigencore.figures")
+    raise AttributeError(f"module 'eigencore' has no attribute {name!r}")

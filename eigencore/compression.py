@@ -27,6 +27,15 @@ def build_up(model: Model, weights: Floats, counts: Sequence[int]) -> Floats:
     return stages.reshape(-1, *model.mean.shape)
 
 
+def growing_counts(rank: int, steps: int = 48) -> list[int]:
+    """Values of m from 0 to the rank for an animation, closest together where most happens.
+
+    >>> growing_counts(100, 6)
+    [0, 2, 5, 15, 39, 100]
+    """
+    return sorted({round(m - 1) for m in np.geomspace(1, rank + 1, steps)})
+
+
 def face_errors(model: Model, images: Array, weights: Floats) -> Floats:
     """(rank + 1,): the RMSE at each m of one image or several, given all their weights."""
     stack = images.reshape(-1, model.mean.size)

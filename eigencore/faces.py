@@ -176,6 +176,16 @@ class Faces:
             digest.update(b"|")
         return digest.hexdigest()
 
+    def describe(self, face: int) -> str:
+        """One face in a few words.
+
+        >>> Faces.of(np.zeros((2, 1, 1)), ["Ada", "Ben"], is_test=[False, True]).describe(1)
+        'Face 1 · Ben · held out'
+        """
+        person = "" if self.labels is None else person_name(self.labels[face])
+        parts = f"Face {face}", person, "held out" if self.is_test[face] else ""
+        return " · ".join(filter(None, parts))
+
     def with_test(self, mask: ArrayLike) -> Self:
         """The same faces, with those marked True held out."""
         return replace(self, is_test=np.array(mask))
@@ -206,6 +216,11 @@ class Faces:
             return self
         layout = replace(self.layout, channels="grey")
         return replace(self, images=_read_only(to_grey(self.images)), layout=layout)
+
+
+def person_name(label: object) -> str:
+    """A name as it is, and a number as "person 7"."""
+    return label if isinstance(label, str) else f"person {label}"
 
 
 def _read_only(images: ArrayLike) -> Array:

@@ -52,10 +52,10 @@ with grid:
         st.caption("Click a face to leave it out, or to bring it back.", width="content")
         if view.left_out:
             st.button("Bring all back", type="tertiary", on_click=choices.WITHOUT.set, args=[None])
-    gallery("browser", tiles, COLUMNS, choices.WITHOUT, left_out=view.left_out)
+    gallery("These faces", tiles, COLUMNS, choices.WITHOUT, left_out=view.left_out)
 with facts:
     sections.facts(view)
-    gallery("mean", image_tiles([results.mean_face(faces)], ["The mean face"], None), 1)
+    gallery("The mean face", image_tiles([results.mean_face(faces)], ["The mean face"], None), 1)
     if view.reading and view.reading.is_centred:
         st.caption("These faces already have their mean taken off, so this is only rounding noise.")
 

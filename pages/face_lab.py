@@ -1,11 +1,26 @@
-"""Face lab: make faces, blend them and repair them."""
+"""Face lab: make faces, morph and exaggerate them, and repair them."""
+
+import streamlit as st
 
 from pages.ui.frame import open_page
-from pages.ui.sections import face_lab as lab_views
+from pages.ui.sections import face_lab, repair
 from pages.ui.state import choices
 from pages.ui.widgets import controls
+from pages.ui.widgets.model_switch import WHY_THEY_DIFFER, model_switch, models_of
 
-view = open_page("Any set of weights is a face, even one that nobody has.")
-experiments = {"sculpt": lab_views.sculpt, "morph": lab_views.morph, "repair": lab_views.repair}
-chosen = controls.segments("Experiment", choices.LAB)
-experiments[chosen](view)
+EXPERIMENTS = {
+    "sculpt": face_lab.sculpt,
+    "invent": face_lab.invent,
+    "morph": face_lab.morph,
+    "caricature": face_lab.caricature,
+    "repair": repair.repair,
+}
+
+view = open_page(WHY_THEY_DIFFER)
+with st.container(gap=None):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        experiment = controls.segments("Experiment", choices.LAB)
+        st.space("stretch")
+        model_switch()
+    ((kind, model),) = models_of(view.faces).items()
+EXPERIMENTS[experiment](face_lab.Bench(view, kind, model))

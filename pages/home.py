@@ -1,29 +1,39 @@
-"""Home: the main job at a glance."""
+"""Home: a face as a sum of eigenfaces."""
 
 import streamlit as st
 
+import eigencore as ec
 from pages.ui.frame import link, open_page
-from pages.ui.widgets.gallery import eigenface_tile, gallery, image_tiles
+from pages.ui.state import datasets
+from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.m_control import chosen_face, live_projection, rule_buttons
 
 view = open_page(
-    "PCA rebuilds any face from the mean face and a few patterns, the **eigenfaces**: drag the "
-    "slider to add them one by one. Then bring your own faces in **Data**, or look closer in "
-    "**Compare**.",
+    "**Principal component analysis (PCA)** writes any face as the mean face plus a few patterns, "
+    "the **eigenfaces**, each multiplied by a **weight**. Drag the slider to add them one by one.",
     title="A face is a sum of eigenfaces",
 )
-faces, model = view.faces, view.model
+faces = view.faces
 
-stage, side = st.columns([5, 2], gap="medium")
-with stage:
-    live_projection(view, chosen_face(view), style="tall")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons(view)
-with side:
-    st.markdown("**The first eigenfaces**, with their shares")
-    mean = image_tiles([model.mean], ["Mean"], faces.value_range)
-    first = [eigenface_tile(faces, k) for k in range(1, min(8, model.rank) + 1)]
-    gallery("first", mean + first, 3)
-    with st.container(gap="xsmall"):
-        link("Eigenfaces", "See them all")
-        link("Data", "Use your own faces")
+live_projection(view, chosen_face(view, with_sum=True), with_sum=True)
+face_picker(view)
+with st.container(horizontal=True, vertical_alignment="center"):
+    rule_buttons(view)
+    st.space("stretch")
+    link("Data", "Use your own faces")
+
+with st.expander("Take this lesson home, as one web page"):
+    st.markdown(
+        "The file has this sum, the eigenfaces, the variance curve and sliders to sculpt with. It "
+        "opens from a disk or a course site, with no Python and no network."
+    )
+    credit = None
+    if view.dataset.id != datasets.BUILT_IN:
+        credit = st.text_input("Credit for these faces", view.dataset.name)
+    download_button(
+        "Save lesson.html, which contains these people's faces",
+        "lesson",
+        "lesson.html",
+        lambda: ec.explore(faces, view.model, face=view.face, credit=credit).html.encode(),
+    )

@@ -42,7 +42,7 @@ def test_the_projection_follows_the_drag_and_release_reaches_every_page(page, ur
         grab(page, slider, at)
         seen.append(m := named_m(page))
         assert_allclose(drawn(page), grey(model.reconstruct(faces.images[8], m), faces), atol=1.5)
-    assert seen[0] < 25 < seen[1] and "m=" not in page.url
+    assert seen[0] < 60 < seen[1] and "m=" not in page.url
     page.mouse.up()
     expect(page).to_have_url(re.compile(f"m={m}"))
     settle(page)
@@ -70,18 +70,6 @@ def test_keyboard_play_and_thumbnails(page, url):
     expect(page).to_have_url(re.compile("face=24"))
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page).to_have_url(re.compile("m=279"))
-
-
-def test_face_lab_sums_images_during_the_drag(page, url):
-    faces = ec.sample()
-    model = ec.fit(faces)
-    page.goto(f"{url}/face_lab?c1=-1")
-    grab(page, page.get_by_role("slider", name="Component 2"), 0.99)
-    page.mouse.down()
-    expected = model.combine(model.sigmas[:2] * [-1, 4])
-    assert_allclose(drawn(page, "canvas.image"), grey(expected, faces), atol=2)
-    page.mouse.up()
-    expect(page).to_have_url(re.compile("c2=4"))
 
 
 def test_yale_upload_gives_the_published_values(page, url, reference):

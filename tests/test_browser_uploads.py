@@ -116,10 +116,10 @@ def test_an_expired_session_resumes_from_the_address_and_says_what_was_lost(page
         page.get_by_role("slider").press("ArrowRight")
         page.wait_for_timeout(6000)
         line.mend()
-        expect(page).to_have_url(re.compile("m=26"))
+        expect(page).to_have_url(re.compile("m=61"))
         page.get_by_role("radio", name="Centred").click()
         expect(page).to_have_url(re.compile("colours=viridis.*centred=True"))
-        assert named_m(page) == 26
+        assert named_m(page) == 61
         with page.expect_download():
             page.get_by_role("button", name="weights (CSV)").click()
         go_to(page, "Check my work")

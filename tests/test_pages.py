@@ -31,7 +31,11 @@ VIEWS = [
     ("Eigenfaces", {"component": "279", "eigenfaces_page": "14", "signed_colours": "red-blue"}),
     *(("Face space", {"show": show, "uncentred": "True"}) for show in ("faces", "3d")),
     *(("Face lab", {"start": start}) for start in ("face", "random")),
-    ("Face lab", {"lab": "morph"}),
+    *(
+        ("Face lab", {"lab": lab, "model": model})
+        for lab in ("invent", "morph", "caricature", "repair")
+        for model in ("shaped", "pixels")
+    ),
     *(("Face lab", {"lab": "repair", "damage": kind, "m": "0"}) for kind in ("half", "noise")),
     *(("Your photo", {"photo": source}) for source in ("cat", "upload", "webcam")),
     *(("Recognition", {"look": look, "m": "0"}) for look in ("confusion", "unknown")),

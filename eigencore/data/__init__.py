@@ -17,3 +17,11 @@ def sample() -> Faces:
         images = stored["images"]
     person, shot = np.divmod(np.arange(len(images)), 10)
     return Faces.of(images, person + 1, is_test=shot >= 7)
+
+
+def credit_for(faces: Faces) -> str | None:
+    """`CREDIT` if these look like some of the built-in faces, perhaps resized; otherwise None."""
+    size = min(faces.shape[0], 14), min(faces.shape[1], 12)
+    first, built_in = faces[0].grey().resized(size), sample().resized(size)
+    gaps = np.abs(built_in.images.astype(float) - first.images).mean(axis=(1, 2))
+    return CREDIT if gaps.min() < 3 else None

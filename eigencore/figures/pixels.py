@@ -1,6 +1,6 @@
 """Values to colours, and images to PNG. Colour maps are for grey images: RGB shows as it is."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from functools import cache
 from io import BytesIO
 from typing import Literal
@@ -49,7 +49,12 @@ def levels(image: Array, limits: Limits) -> Array:
 
 def data_uri(picture: Image.Image) -> str:
     """A PNG inside a URI, which is served to nobody but the page that holds it."""
-    return f"data:image/png;base64,{b64encode(_png(picture)).decode()}"
+    return f"data:image/png;base64,{b64encode(png(picture)).decode()}"
+
+
+def from_data_uri(uri: str) -> Image.Image:
+    """The inverse of `data_uri`."""
+    return Image.open(BytesIO(b64decode(uri.partition(",")[2])))
 
 
 def thumbnail(
@@ -57,7 +62,7 @@ def thumbnail(
 ) -> str:
     """The image as a data URI of at most this many pixels."""
     small = shrink(image[None], shape_within(image.shape, pixels))[0]
-    return data_uri(_coloured(levels(small, limits or own_limits(image)), colours))
+    return data_uri(coloured(levels(small, limits or own_limits(image)), colours))
 
 
 def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
@@ -71,16 +76,18 @@ def sheet(images: Array, colours: Colours = "grey", columns: int = 10) -> bytes:
         top, left = place // columns * height, place % columns * width
         tile = levels(image, around_zero(image)).repeat(zoom, axis=0).repeat(zoom, axis=1)
         page[top + 2 : top + height - 2, left + 2 : left + width - 2] = tile
-    return _png(_coloured(page, colours))
+    return png(coloured(page, colours))
 
 
-def _coloured(image: Array, colours: Colours) -> Image.Image:
+def coloured(image: Array, colours: Colours) -> Image.Image:
+    """A picture of these `levels`."""
     picture = Image.fromarray(image)
     if colours != "grey" and image.ndim == 2:
         picture.putpalette(palette(colours))
     return picture
 
 
-def _png(picture: Image.Image) -> bytes:
+def png(picture: Image.Image) -> bytes:
+    """The picture as a PNG file."""
     picture.save(file := BytesIO(), "PNG", compress_level=1)
     return file.getvalue()

@@ -16,6 +16,7 @@ from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.widgets import controls, uploader
 from pages.ui.widgets.component import WEB, mount
+from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
 
@@ -55,7 +56,8 @@ def main() -> None:
     _talk_to_browser()
     _draw_sidebar()
     try:
-        page.run()
+        with save_menu():
+            page.run()
     except ec.DataError as error:
         text.show_error(error)
     _link_to_next(page.title)

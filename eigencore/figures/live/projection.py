@@ -1,6 +1,6 @@
 """A face beside its projection, following the slider for m."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from eigencore import compression
 from eigencore.faces import Faces
 from eigencore.figures.live.scene import SCENE_BYTES, Motion, Slider, Stop, Terms, make_scene
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import Colours, Limits, around_zero
+from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
 from eigencore.images import Array, Floats, to_grey
 from eigencore.pca import Model
 from eigencore.rules import COUNT, Rule
@@ -17,6 +17,9 @@ from eigencore.rules import COUNT, Rule
 FEWEST_STOPS = 80  # large faces give up stops down to about this many, and then pixels
 STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
 IMAGE, MEAN, FIRST_FRAME = 0, 1, 2  # the scene's layers
+FIRST_TERMS = 6  # of the written sum; the newest one follows them
+
+Icon = Callable[[int], str]  # an eigenface as an image URI, counting from 1; 0 is the mean
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,16 @@ class Subject:
         return readout(model, m, self.errors, self.peak)
 
 
-def prepare(faces: Faces, model: Model, image: Array, rule: Rule, *, psnr: bool) -> Subject:
-    """Project the image at every stop of this rule's slider."""
+def prepare(
+    faces: Faces,
+    model: Model,
+    image: Array,
+    rule: Rule,
+    *,
+    psnr: bool = False,
+    icon: Icon | None = None,
+) -> Subject:
+    """Project the image at every stop of this rule's slider. With `icon`, write the sum too."""
     weights = model.project(image)
     values = stop_values(model.rank, rule, SCENE_BYTES // image.size - len(STRIP) - FIRST_FRAME)
     strip = sorted({min(m, model.rank) for m in STRIP})
@@ -52,7 +63,8 @@ def prepare(faces: Faces, model: Model, image: Array, rule: Rule, *, psnr: bool)
         lambda m: [(FIRST_FRAME + counts.index(m), 1)],
     )
     stages = {m: frames[counts.index(m)].copy() for m in strip}
-    scene = make_scene([slider], [image, model.mean, *frames])
+    terms = icon and written_sum(weights, counts, icon)
+    scene = make_scene([slider], [image, model.mean, *frames], sum=terms)
     return Subject(image, weights, errors, peak, stages, scene)
 
 
@@ -66,13 +78,13 @@ def panels(
     centred: bool = False,
     colours: Colours = "grey",
     title: str = "Original",
-) -> list[tuple[Panel, Motion | None]]:
-    """The image, its projection and perhaps their difference, to go with `subject.scene`."""
+) -> list[Panel]:
+    """The image, its projection and perhaps their difference."""
     image, projection = subject.image, model.combine(subject.weights[:m])
     offset, scale = (model.mean, None) if centred else (0, limits)
     shown = [
-        (Panel(title, image - offset, scale, colours), None),
-        (Panel("Projection", projection - offset, scale, colours), Motion(1, [(MEAN, -centred)])),
+        Panel(title, image - offset, scale, colours),
+        Panel("Projection", projection - offset, scale, colours),
     ]
     if residual:
         first, now = (image - rebuilt for rebuilt in (model.mean, projection))
@@ -81,8 +93,25 @@ def panels(
             first, now, name = to_grey(first), to_grey(now), "Residual in brightness"
         # One scale for every m, so that the residual is seen to fade.
         reach = around_zero(first) if first.any() else (-1, 1)
-        shown.append((Panel(name, now, reach, "red-blue"), Motion(-1, [(IMAGE, 1)])))
+        shown.append(Panel(name, now, reach, "red-blue"))
     return shown
+
+
+def motions(centred: bool) -> list[Motion | None]:
+    """How those three panels follow `Subject.scene`."""
+    return [None, Motion(1, [(MEAN, -centred)]), Motion(-1, [(IMAGE, 1)])]
+
+
+def icon_of(model: Model, component: int, limits: Limits, pixels: int = 2600) -> str:
+    """An `Icon`, given the model and the faces' range of values."""
+    image = model.eigenfaces[component - 1] if component else model.mean
+    return thumbnail(image, around_zero(image) if component else limits, pixels=pixels)
+
+
+def written_sum(weights: Floats, counts: Iterable[int], icon: Icon) -> dict[int, tuple[str, str]]:
+    """The picture and the weight of the first terms, and of the newest term at each m."""
+    shown = sorted({*range(min(FIRST_TERMS, len(weights)) + 1), *counts})
+    return {k: (icon(k), _signed(weights[k - 1]) if k else "") for k in shown}
 
 
 def bare_scene(model: Model, rule: Rule) -> bytes:
@@ -144,3 +173,8 @@ def readout(model: Model, m: int, errors: Floats | None = None, peak: float | No
         elif peak:
             parts.append(f"PSNR {compression.psnr(errors[m], peak):.1f} dB")
     return " · ".join(parts)
+
+
+def _signed(weight: float) -> str:
+    size = f"{abs(weight):,.0f}" if abs(weight) >= 100 else f"{abs(weight):.3g}"
+    return f"{'−' if weight < 0 else '+'} {size} ×"

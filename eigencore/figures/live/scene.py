@@ -36,7 +36,7 @@ class Slider:
     ticks: Sequence[tuple[float, str]] = ()  # (at, text)
     field: Mapping[str, object] | None = None  # min, max and step of a field to type a value in
     play: bool = False
-    icon: str = ""  # an image URI
+    icons: Sequence[str] = ()  # image URIs for its two ends
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,12 @@ class Motion:
 
 
 def make_scene(
-    sliders: Sequence[Slider], layers: Sequence[Array] = (), shapes: Sequence[Array] = ()
+    sliders: Sequence[Slider],
+    layers: Sequence[Array] = (),
+    shapes: Sequence[Array] = (),
+    *,
+    budget: int = SCENE_BYTES,
+    **more: object,
 ) -> bytes:
     """Pack sliders and layers, with fewer pixels if they would be too large to send.
 
@@ -60,7 +65,7 @@ def make_scene(
         return _pack({"sliders": sliders}, b"")
     height, width = layers[0].shape[:2]
     per_pixel = (layers[0].size + (shapes[0].size if shapes else 0)) // (height * width)
-    most = min(DRAG_PIXELS, SCENE_BYTES // (per_pixel * len(layers)))
+    most = min(DRAG_PIXELS, budget // (per_pixel * len(layers)))
     size = shape_within((height, width), most)
     small = [*shrink(np.stack(layers), size)]
     if shapes:
@@ -73,13 +78,19 @@ def make_scene(
         "limits": limits,
         "luma": LUMA.tolist(),
     }
-    return _pack(header, b"".join(layer.tobytes() for layer in map(levels, small, limits)))
+    return _pack(header | more, b"".join(layer.tobytes() for layer in map(levels, small, limits)))
 
 
 def make_view(
-    panels: Sequence[tuple[Panel, Motion | None]], values: Values, **more: object
+    panels: Sequence[tuple[Panel, Motion | None]],
+    values: Values,
+    exact: bool = True,
+    **more: object,
 ) -> bytes:
-    """Pack the exact panels, how each moves in a drag, and where the sliders stand."""
+    """Pack the exact panels, how each moves in a drag, and where the sliders stand.
+
+    Without `exact`, the panels' images stay behind and the scene draws them at rest too.
+    """
     described = [
         {
             "title": panel.title,
@@ -90,7 +101,7 @@ def make_view(
         }
         for panel, motion in panels
     ]
-    body = b"".join(np.asarray(panel.image, "<f8").tobytes() for panel, _ in panels)
+    body = b"".join(np.asarray(panel.image, "<f8").tobytes() for panel, _ in panels if exact)
     return _pack({"values": values, "panels": described, **more}, body)
 
 

@@ -1,169 +1,199 @@
-"""Face lab's three experiments."""
+"""Face lab: sculpt, invent, morph and caricature."""
 
 import secrets
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
 import eigencore as ec
-from eigencore import compression, lab
-from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
+from eigencore import lab
+from eigencore.figures.live import lab as scenes
+from eigencore.figures.live.lab import Mix
+from eigencore.figures.live.scene import Motion
 from eigencore.figures.panels import Panel
-from eigencore.images import Floats
-from pages.ui import text
+from eigencore.figures.pixels import thumbnail
+from eigencore.figures.slides import Frame
+from eigencore.images import Array, Floats
 from pages.ui.state import address, choices
+from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, model_of, weights_of
+from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.faces import face_picker
-from pages.ui.widgets.gallery import eigenface_tile
-from pages.ui.widgets.live import live_view, zoom_button
-from pages.ui.widgets.m_control import m_control, rule_buttons
+from pages.ui.widgets.gallery import Tile, gallery
+from pages.ui.widgets.live import live_view
 
-SLIDERS = [choice.name for choice in choices.SIGMAS]
-REACH = 4  # σ
-DRAWN = 40  # components of a random face; later ones add only speckle
-REGIONS = {
-    "eyes": ((0.34, 0.54), (0.0, 1.0)),
-    "mouth": ((0.62, 0.9), (0.15, 0.85)),
-    "half": ((0.0, 1.0), (0.5, 1.0)),
-}
+SHEET = 24
 
 
-def sculpt(view: View) -> None:
+@dataclass(frozen=True)
+class Bench:
+    """What an experiment works with."""
+
+    view: View
+    kind: str  # the model's name
+    model: ec.Appearance
+
+    @property
+    def digest(self) -> str:
+        """For caches."""
+        return f"{self.view.faces.digest} {self.kind}"
+
+    def panel(self, title: str, image: Array) -> Panel:
+        return Panel(title, image, self.view.faces.value_range, "grey")
+
+
+def sculpt(bench: Bench) -> None:
     """Sliders in σ for the leading components."""
-    faces, model = view.faces, view.model
-
+    faces, face = bench.view.faces, bench.view.face
     with st.container(horizontal=True, vertical_alignment="center"):
-        start = controls.segments("Start", choices.START, save=lambda new: _reset(start=new))
-        st.button("Reset", icon=":material/restart_alt:", size="medium", on_click=_reset)
-        st.button(
-            "Invent a face",
-            icon=":material/casino:",
-            size="medium",
-            on_click=lambda: _reset(start="random", seed=secrets.randbelow(10_000)),
-        )
+        start = controls.segments("Start", choices.START, save=lambda new: _start_over(start=new))
         if start == "face":
             controls.counter(
                 "Face",
                 choices.FACE,
                 len(faces) - 1,
-                save=lambda new: _reset(face=new),
+                save=lambda new: _start_over(face=new),
                 label_visibility="collapsed",
                 width=130,
             )
-        tools = st.container(width="content")
+        st.button("Reset", icon=":material/restart_alt:", on_click=_start_over)
+        st.caption("σ is how much a weight usually varies among real faces.", width="content")
 
-    number = {"mean": 0, "face": view.face, "random": choices.SEED.get()}[start]
-    first, rest, scene = _sculpture(faces, start, number)
-    sigmas = [choice.get(default=at) for choice, at in zip(choices.SIGMAS, first, strict=False)]
-    face = rest + model.combine(sigmas * model.sigmas[: len(sigmas)]) - model.mean
-    title = {"mean": "The mean, moved", "random": "A face that never was"}.get(start)
-    panel = Panel(title or text.describe(faces, view.face), face, faces.value_range, "grey")
-    values = {SLIDERS[k]: (at, _sigma_text(k, at)) for k, at in enumerate(sigmas)}
-    live_view("sculpt", [(panel, Motion(1, [(0, 1)]))], scene, values, style="beside tall")
-    with tools:
-        zoom_button([panel])
+    which = {"mean": (), "face": (face,), "random": (choices.SEED.get(), choices.INVENTED.get())}
+    mix, first = _sculpture(bench, start, *which[start])
+    sliders = list(zip(choices.SIGMAS, first, strict=False))
+    sigmas = [at if choice.text is None else choice.get() for choice, at in sliders]
+    titles = {"mean": "The mean face, changed", "random": "A face that nobody has"}
+    panel = bench.panel(
+        titles.get(start) or faces.describe(face), mix.draw([*enumerate([1, *sigmas])])
+    )
+    values = {
+        f"c{k}": (at, scenes.sigma_text(bench.model, k, at)) for k, at in enumerate(sigmas, 1)
+    }
+    moved = [values[choice.name][1] for choice, _ in sliders if choice.text]
+    live_view(
+        "Sculpted face",
+        [(panel, Motion(1, [(0, 1)]))],
+        mix.scene,
+        values,
+        style="beside tall smooth",
+        caption=" · ".join([bench.kind, *moved[:2], *(["…"] if moved[2:] else [])]),
+    )
 
 
-def morph(view: View) -> None:
-    """A straight line from one face to another."""
-    faces, last = view.faces, len(view.faces) - 1
-    tools = st.container(horizontal=True, vertical_alignment="bottom")
-    with tools:
+def invent(bench: Bench) -> None:
+    """A sheet of faces drawn at random."""
+    seed, chosen = choices.SEED.get(), choices.INVENTED.get()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Invent more", icon=":material/casino:", type="primary", on_click=_new_seed)
+        sculpting = {"lab": "sculpt", "start": "random"}
+        st.button(f"Sculpt face {chosen + 1}", on_click=_start_over, kwargs=sculpting)
+        st.caption(
+            "None of these people exists. Their weights are random numbers, spread like those of "
+            "the real faces.",
+            width="content",
+        )
+    tiles, about = _invented_tiles(bench, seed), f"{bench.kind} · sheet {seed}"
+    gallery("Invented faces", tiles, 8, choices.INVENTED, chosen, style="sheet", about=about)
+
+
+def morph(bench: Bench) -> None:
+    """A straight line from one face's weights to another's."""
+    faces, last = bench.view.faces, len(bench.view.faces) - 1
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         start = controls.counter("From face", choices.FACE, last, width=140)
         end = controls.counter("To face", choices.TO, last, len(faces) * 3 // 4, width=140)
-    share = choices.BLEND.get()
-    ends = faces.images[[start, end]]
-    images = {
-        text.describe(faces, start): ends[0],
-        "Morph": lab.morph(ends[0], ends[1], share),
-        f"{text.describe(faces, end)} ": ends[1],
-    }
-    panels = [Panel(title, image, faces.value_range, "grey") for title, image in images.items()]
-    motions = zip(panels, [None, Motion(), None], strict=True)
-    values = {"blend": (share, _blend_text(share))}
-    live_view("morph", list(motions), _morph_scene(faces, start, end), values)
-    st.caption(
-        "Weights are linear in the pixels, so a straight line in face space is a cross-fade: "
-        "features blend, and do not move."
-    )
-    with tools:
-        zoom_button(panels)
-
-
-def repair(view: View) -> None:
-    """Damage a face, and recover it from the model."""
-    faces, model, m = view.faces, view.model, view.m
-    face_picker(view)
-    truth, stage = faces.images[view.face], st.container()
-    m_control(view)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons(view, explain=False)
-        st.space("stretch")
-        kind = controls.segments("Damage", choices.DAMAGE)
-        if kind == "noise":
-            percent = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
-            deviation = percent / 100 * compression.peak(faces)
-            damaged = lab.add_noise(truth, deviation)
-            repaired = lab.denoise(model, damaged, deviation, m)
-        else:
-            hidden = lab.region(faces.shape, *REGIONS[kind])
-            damaged = np.where(hidden, faces.value_range[0], truth)
-            repaired = lab.fill(model, damaged, hidden, m)
-    images = {
-        "Original": truth,
-        f"Damaged · RMSE {lab.rmse(damaged, truth):.3g}": damaged,
-        f"Repaired · RMSE {lab.rmse(repaired, truth):.3g}": repaired,
-    }
-    with stage:
-        panels = [Panel(title, image, faces.value_range, "grey") for title, image in images.items()]
-        live_view("repair", [(panel, None) for panel in panels], style="low")
-    if not faces.is_test[view.face]:
-        st.caption("The model was trained on this face. A held-out one is the fairer test.")
-
-
-@small_results.remember()
-def _sculpture(faces: ec.Faces, start: str, number: int) -> tuple[Floats, Floats, bytes]:
-    """Where the sliders start, in σ; the face with all of them at zero; and the scene."""
-    model = model_of(faces)
-    count = min(len(SLIDERS), model.rank)
-    if start == "face":
-        weights, face = weights_of(faces, number), faces.images[number]
-    else:
-        weights = lab.random_weights(model, DRAWN, seed=number) * (start == "random")
-        face = model.combine(weights)
-    rest = face - model.combine(weights[:count]) + model.mean
-    positions = np.linspace(0, 1, 20 * REACH + 1)
-    sliders = [
-        Slider(
-            SLIDERS[k],
-            f"Component {k + 1}",
-            [
-                Stop(value, at, _sigma_text(k, value), [(k + 1, value * model.sigmas[k])])
-                for at, value in zip(positions, (REACH * (2 * positions - 1)).round(1), strict=True)
-            ],
-            icon=eigenface_tile(faces, k + 1).source,
+        st.button("Any two", icon=":material/casino:", on_click=_pick_two, args=[len(faces)])
+        st.caption(
+            "Pixels can only fade from one face to the other."
+            if bench.model.shapes is None
+            else "The features move from one face to the other.",
+            width="content",
         )
-        for k in range(count)
-    ]
-    scene = make_scene(sliders, [rest, *model.eigenfaces[:count]])
-    return weights[:count] / model.sigmas[:count], rest, scene
+    mix, share = _morph(bench, start, end), choices.BLEND.get()
+    first, second = (bench.panel(faces.describe(i), faces.images[i]) for i in (start, end))
+
+    def frame(share: float) -> Frame:
+        between = bench.panel("Morph", mix.draw(scenes.blend_terms(share)))
+        return [first, between, second], scenes.blend_text(share)
+
+    panels, text = frame(share)
+    live_view(
+        "Morph",
+        list(zip(panels, [None, Motion(), None], strict=True)),
+        mix.scene,
+        {"blend": (share, text)},
+        style="smooth bounce",
+        caption=f"Face {start} to face {end} · {text}",
+        frames=lambda: [frame(step) for step in np.linspace(0, 1, 26)],
+    )
+
+
+def caricature(bench: Bench) -> None:
+    """A face's difference from the mean, multiplied."""
+    faces, face = bench.view.faces, bench.view.face
+    face_picker(bench.view)
+    mix, strength = _caricature(bench, face), choices.STRENGTH.get()
+    original = bench.panel(faces.describe(face), faces.images[face])
+
+    def frame(strength: float) -> Frame:
+        changed = bench.panel("Changed", mix.draw(scenes.strength_terms(strength)))
+        return [original, changed], scenes.strength_text(strength)
+
+    panels, text = frame(strength)
+    live_view(
+        "Caricature",
+        list(zip(panels, [None, Motion()], strict=True)),
+        mix.scene,
+        {"strength": (strength, text)},
+        style="smooth bounce",
+        caption=f"Face {face} · {text}",
+        frames=lambda: [frame(step) for step in np.linspace(-1, 2, 31)],
+    )
+    st.caption("A caricature makes more of whatever sets a face apart from the mean face.")
+
+
+def _start_over(**changes: object) -> None:
+    reset(*choices.SIGMAS)
+    address.change(changes)
+
+
+def _new_seed() -> None:
+    choices.SEED.set(secrets.randbelow(int(choices.SEED.high)))
+
+
+def _pick_two(count: int) -> None:
+    first, second = secrets.SystemRandom().sample(range(count), 2)
+    choices.FACE.set(first)
+    choices.TO.set(second)
 
 
 @small_results.remember()
-def _morph_scene(faces: ec.Faces, start: int, end: int) -> bytes:
-    stops = [Stop(t, t, _blend_text(t), [(0, 1 - t), (1, t)]) for t in np.arange(101) / 100]
-    return make_scene([Slider("blend", "Blend", stops, play=True)], [*faces.images[[start, end]]])
+def _sculpture(bench: Bench, start: str, *which: int) -> tuple[Mix, Floats]:
+    faces, photo, weights = bench.view.faces, None, np.zeros(0)
+    if start == "face":
+        weights = bench.model.project(photo := faces.images[which[0]])
+    elif start == "random":
+        weights = lab.invented_weights(bench.model, SHEET, seed=which[0])[which[1]]
+    return scenes.sculpture(bench.model, weights, faces.value_range, photo)
 
 
-def _reset(**also: object) -> None:
-    address.change(dict.fromkeys(SLIDERS) | also)
+@small_results.remember()
+def _invented_tiles(bench: Bench, seed: int) -> list[Tile]:
+    limits = bench.view.faces.value_range
+    return [
+        Tile(thumbnail(image, limits, pixels=24_000), "", f"Invented face {place + 1}", place)
+        for place, image in enumerate(lab.invent(bench.model, SHEET, seed=seed))
+    ]
 
 
-def _sigma_text(component: int, sigmas: float) -> str:
-    return f"Component {component + 1}: {sigmas:+z.1f}σ".replace("-", "−")
+@small_results.remember()
+def _morph(bench: Bench, start: int, end: int) -> Mix:
+    return scenes.morph(bench.model, *bench.view.faces.images[[start, end]])
 
 
-def _blend_text(share: float) -> str:
-    return f"{share:.0%} of the way"
+@small_results.remember()
+def _caricature(bench: Bench, face: int) -> Mix:
+    return scenes.caricature(bench.model, bench.view.faces.images[face])

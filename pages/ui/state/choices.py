@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from eigencore.checking import Kind
+from eigencore.figures.live import lab
 from eigencore.figures.pixels import Colours
 from eigencore.images import Shape
 from eigencore.rules import RULES
@@ -30,7 +31,7 @@ SHAPE = Numbers("shape")
 # One face and one m hold on every page
 FACE = Number("face", 0, 0)
 RULE = Option("rule", {name: rule.title for name, rule in RULES.items()})
-M = Number("m", 25, 0)
+M = Number("m", 60, 0)
 ABOVE = Number("above", 0.01, 0.0, 1)
 REACH = Number("reach", 0.9, 0.0, 1)
 
@@ -54,14 +55,23 @@ UNCENTRED = Switch("uncentred")
 PEOPLE = Numbers("people")
 
 # Face lab
-LAB = Option("lab", {"sculpt": "Sculpt", "morph": "Morph", "repair": "Repair"})
-START = Option("start", {"mean": "From the mean", "face": "From a face", "random": "Random"})
-SEED = Number("seed", 0, 0, 10_000)
-SIGMAS = [Number(f"c{component}", 0.0, -4.0, 4) for component in range(1, 9)]
+MODEL = Option("model", {"shaped": "Shape and texture", "pixels": "Pixels"})  # also in Your photo
+LAB = Option(
+    "lab", {name: name.title() for name in ("sculpt", "invent", "morph", "caricature", "repair")}
+)
+START = Option(
+    "start", {"mean": "From the mean", "face": "From a real face", "random": "From an invented one"}
+)
+SEED = Number("seed", 0, 0, 10_000)  # of the sheet of invented faces
+INVENTED = Number("invented", 0, 0, 23)  # the one chosen on that sheet
+SIGMAS = [Number(f"c{k}", 0.0, -float(lab.REACH), lab.REACH) for k in range(1, lab.SCULPTED + 1)]
 TO = Number("to", 0, 0)
 BLEND = Number("blend", 0.5, 0.0, 1)
+STRENGTH = Number("strength", 1.5, -1.0, 2)
+PATCH = Numbers("patch")  # top, bottom, left and right, in percent
 DAMAGE = Option(
-    "damage", {"eyes": "Cover eyes", "mouth": "Mouth", "half": "Half", "noise": "Add noise"}
+    "damage",
+    {"eyes": "Cover eyes", "mouth": "Cover mouth", "half": "Cover half", "noise": "Add noise"},
 )
 NOISE = Number("noise", 20, 1, 60)  # percent of the full scale
 

@@ -1,7 +1,7 @@
 """Which datasets a visitor may see: the common ones, and their own uploads."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from itertools import count
@@ -13,11 +13,10 @@ import numpy as np
 import eigencore as ec
 from eigencore.io import Contents, Reading, interpret, read
 from pages.ui.state import address, choices, visitor
+from pages.ui.state.jobs import Progress
 from pages.ui.state.store import uploads, weigh
 
 BUILT_IN = "orl"
-
-Progress = Callable[[float, str], object]
 
 
 @dataclass(frozen=True)

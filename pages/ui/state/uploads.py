@@ -1,8 +1,9 @@
 """Read uploaded files in the background, so that no click or page change can interrupt it."""
 
+import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,8 @@ from eigencore.images import Shape
 from eigencore.io import NotImages
 from pages.ui.state import choices, datasets, visitor, work
 from pages.ui.state.answers import Answers
-from pages.ui.state.datasets import Progress, Sent
+from pages.ui.state.datasets import Sent
+from pages.ui.state.jobs import Job, Progress
 from pages.ui.state.photo import Photo, reset_frame
 from pages.ui.state.store import models
 
@@ -39,34 +41,23 @@ class Refusal:
     needs_shape: bool = False  # they would be read if their size were given
 
 
-@dataclass(eq=False)
-class Upload:
-    """Files that are being read."""
-
-    progress: tuple[float, str] = (0, "Reading")
-    outcome: Future[Show | Refusal] = field(init=False)
-    nbytes = 0
-
-
 def start(owner: str, kind: str, files: Sequence[Sent], **options: Any) -> str:
     """Begin to read a dataset, a photo or answers. Returns the id for `choices.UPLOAD`."""
-    upload = Upload()
 
-    def report(done: float, doing: str) -> None:
-        upload.progress = done, doing
-
-    def take() -> Show | Refusal:
+    def take(progress: Progress) -> Show | Refusal:
         try:
             if kind == "dataset":
-                return _take_dataset(owner, files, report, **options)
+                return _take_dataset(owner, files, progress, **options)
             if kind == "photo":
                 return partial(_show_photo, work.keep(owner, Photo.of(files[0].open())))
             return partial(_show_answers, work.keep(owner, Answers.of(files)))
         except ec.DataError as error:
             return Refusal(str(error))
+        except Exception:
+            logging.exception("An upload could not be read")
+            return Refusal("Those files could not be read. The app's terminal has the details.")
 
-    upload.outcome = _readers.submit(take)
-    return work.keep(owner, upload)
+    return work.keep(owner, Job(take, _readers))
 
 
 def read_again(**options: Shape) -> None:

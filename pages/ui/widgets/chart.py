@@ -7,12 +7,13 @@ import plotly.graph_objects as go
 from pages.ui.state import address
 from pages.ui.state.kinds import Choice
 from pages.ui.widgets.component import mount
+from pages.ui.widgets.save import offer
 
 
 def plot(
     figure: go.Figure, name: str, *, choice: Choice[int] | None = None, least_width: int = 0
 ) -> None:
-    """A chart that can be saved as a PNG. A click sets `choice` to the point's `customdata`.
+    """A chart. A click sets `choice` to the point's `customdata`.
 
     `st.plotly_chart` builds a changed chart from nothing, twice over, losing its zoom, and it
     reports no clicks in 3-D. Ours updates the chart in place, and a chart from
@@ -21,6 +22,9 @@ def plot(
     about = {"name": name, "choice": choice and choice.name, "least_width": least_width}
     if "follow" in (figure.layout.meta or {}):
         about["received"] = address.received()  # tells an answer to the last drag from older ones
+    marks = " ".join(shape.label.text or "" for shape in figure.layout.shapes)
+    for suffix in ("png", "svg"):
+        offer(name, suffix, marks)
     mount(
         "chart",
         key=f"chart-{name}".replace(" ", "-"),

@@ -1,4 +1,4 @@
-"""Mount a browser component from the script and style sheet of that name."""
+"""Mount a browser component."""
 
 from functools import cache
 from pathlib import Path
@@ -10,13 +10,18 @@ WEB = Path(__file__).parent.with_name("web")
 SHARE_THE_PAGE_S_STYLES = ("page", "chart")  # Plotly puts its styles in the page's head
 
 
-def mount(name: str, folder: Path = WEB, **arguments: Any) -> Any:
+def mount(name: str, script: str = "", style: str = "", **arguments: Any) -> Any:
+    """Without `script` and `style`, they are the files of this name in web/."""
     # Registering is per server and repeating it is free, so tests may start many servers.
-    isolated = name not in SHARE_THE_PAGE_S_STYLES
-    component = st.components.v2.component(name, isolate_styles=isolated, **_sources(folder, name))
+    component = st.components.v2.component(
+        name,
+        js=script or _source(f"{name}.js"),
+        css=style or _source(f"{name}.css"),
+        isolate_styles=name not in SHARE_THE_PAGE_S_STYLES,
+    )
     return component(**arguments)
 
 
 @cache
-def _sources(folder: Path, name: str) -> dict[str, Any]:
-    return {kind: (folder / f"{name}.{kind}").read_text("utf-8") for kind in ("js", "css")}
+def _source(name: str) -> str:
+    return (WEB / name).read_text("utf-8")

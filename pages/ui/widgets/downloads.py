@@ -18,13 +18,20 @@ class Download:
     content: bytes
 
 
-def download_button(label: str, key: str, file_name: str, make: Callable[[], bytes]) -> None:
+def download_button(
+    label: str,
+    key: str,
+    file_name: str,
+    make: Callable[[], bytes],
+    icon: str | None = ":material/download:",
+) -> None:
     """`key` must stay the same when the label changes, or a click on the old label is lost."""
     key = f"download-{st.session_state.page}-{key}"
-    st.button(label, key, icon=":material/download:", on_click=_want, args=[key])
+    st.button(label, key, icon=icon, on_click=_want, args=[key])
     if st.session_state.get("wanted") == key:
         with st.spinner("Making the file"):
-            st.session_state.download = work.keep(visitor.key(), Download(file_name, make()))
+            file = Download(file_name, make())
+        st.session_state.download = {"id": work.keep(visitor.key(), file)}
         del st.session_state.wanted
         st.rerun()
 

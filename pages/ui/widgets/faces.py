@@ -33,7 +33,7 @@ def face_picker(view: View) -> None:
             with popover, st.container(width=640):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     tiles = page_of_faces(faces)
-                gallery("browser", tiles, COLUMNS, choices.FACE, view.face)
+                gallery("All faces", tiles, COLUMNS, choices.FACE, view.face)
 
 
 def page_of_faces(faces: ec.Faces, left_out: tuple[int, ...] = ()) -> list[Tile]:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 import eigencore as ec
-from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
+from eigencore.figures import slides
+from eigencore.figures.pixels import Colours, Limits, around_zero, from_data_uri, png, thumbnail
 from eigencore.images import Array
 from pages.ui import text
 from pages.ui.state import address
@@ -15,6 +16,7 @@ from pages.ui.state.kinds import Choice
 from pages.ui.state.store import small_results
 from pages.ui.state.view import model_of
 from pages.ui.widgets.component import mount
+from pages.ui.widgets.save import offer
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Tile:
 
 
 def gallery(
-    key: str,
+    name: str,
     tiles: Sequence[Tile],
     columns: int,
     choice: Choice[Any] | None = None,
@@ -34,10 +36,12 @@ def gallery(
     *,
     left_out: Sequence[int] | None = None,
     style: str = "",
+    about: str = "",
 ) -> None:
     """A click sets `choice`, if any, to the tile's value. `style` is a class in gallery.css.
 
     With `left_out`, a click adds the value to that list or takes it off, and `choice` is the list.
+    The Save menu lists the tiles under `name`, with `about` as their caption.
     """
     data = {
         "tiles": [vars(tile) for tile in tiles],
@@ -48,7 +52,14 @@ def gallery(
     }
     if left_out is not None:
         data |= {"left_out": list(left_out), "received": address.received()}
-    mount("gallery", key=f"gallery-{key}", data=data)
+    mount("gallery", key=f"gallery-{name}", data=data)
+
+    def sheet() -> bytes:
+        pictures = ((from_data_uri(tile.source), tile.caption) for tile in tiles)
+        return png(slides.sheet(pictures, columns, about))
+
+    if tiles and style != "strip":
+        offer(name, "png", about, sheet)
 
 
 def image_tiles(

@@ -1,48 +1,60 @@
 """The live view on a page. Streamlit's own sliders report only on release."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import streamlit as st
 
-from eigencore.figures import live
+from eigencore.figures import live, slides
 from eigencore.figures.live.scene import Motion, Values, keyed, make_view
 from eigencore.figures.panels import Panel, side_by_side
+from eigencore.figures.pixels import png
 from pages.ui.state import address
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.component import mount
-
-FOLDER = Path(live.__file__).parent
+from pages.ui.widgets.save import offer
 
 
 def live_view(
-    key: str,
+    name: str,
     panels: Sequence[tuple[Panel, Motion | None]],
     scene: bytes | None = None,
     values: Values | None = None,
     *,
     style: str = "",
-    **more: object,
+    caption: str | None = None,
+    frames: Callable[[], list[slides.Frame]] | None = None,
+    **more: Any,
 ) -> None:
     """Show the panels, and the scene's sliders at these `values`.
 
-    A released slider sets the choice of its name. `style` names classes in live.css.
+    A released slider sets the choice of its name. `style` names classes in live.css. The Save menu
+    lists the panels under `name`, with `caption` or else the sliders' text, and animates `frames`.
     """
-    key = f"{st.session_state.page}-{key}".replace(" ", "-")
+    key, values = f"{st.session_state.page}-{name}".replace(" ", "-"), values or {}
     received = address.received() if scene else 0
-    shown = make_view(panels, values or {}, key=key, style=style, received=received, **more)
+    shown = make_view(panels, values, key=key, style=style, received=received, **more)
     with st.container(gap=None):
-        mount("live", FOLDER, key=key, data=shown)
+        mount("live", live.SCRIPT, live.STYLE, key=key, data=shown)
         if scene:  # an element of its own, since Streamlit does not resend unchanged ones
-            mount("live", FOLDER, key=f"{key}-scene", data=keyed(scene, key))
+            mount("live", live.SCRIPT, live.STYLE, key=f"{key}-scene", data=keyed(scene, key))
+
+    words = " · ".join(text for _, text in values.values()) if caption is None else caption
+    stills, smooth = [panel for panel, _ in panels], "smooth" in style
+    if stills:
+        about = words or " ".join(panel.title for panel in stills)
+        offer(name, "png", about, lambda: png(slides.picture(stills, words, smooth=smooth)))
+    if frames:
+        about, bounce = words.partition(" · m = ")[0], "bounce" in style
+        offer(name, "gif", about, lambda: slides.animation(frames(), smooth=smooth, bounce=bounce))
 
 
 def zoom_button(panels: Sequence[Panel]) -> None:
     """Open the same panels as a Plotly figure."""
-    if st.button("Zoom or save", icon=":material/zoom_in:", size="medium"):
+    if st.button("Zoom", icon=":material/zoom_in:", size="medium"):
         _zoomed(panels)
 
 
-@st.dialog("Drag to zoom; the camera saves a PNG", width="large")
+@st.dialog("Drag over a picture to zoom in", width="large")
 def _zoomed(panels: Sequence[Panel]) -> None:
-    plot(side_by_side(panels), "Faces", least_width=320 * len(panels))
+    plot(side_by_side(panels), "Zoomed in", least_width=320 * len(panels))

@@ -1,15 +1,19 @@
 """The one m control, alone or driving a face's projection."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 import eigencore as ec
+from eigencore.compression import growing_counts
 from eigencore.figures.live import projection
 from eigencore.figures.live.projection import STRIP, Subject
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, own_limits
+from eigencore.figures.slides import Frame
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices
 from pages.ui.state.store import small_results
@@ -32,17 +36,36 @@ def rule_buttons(view: View, *, explain: bool = True) -> None:
         st.caption(view.rule.meaning, width="content")
 
 
-def live_projection(view: View, subject: Subject, style: str = "", **look: Any) -> list[Panel]:
-    """An image beside its projection, which follows the control. Returns the panels."""
-    panels = projection.panels(view.model, subject, view.m, view.faces.value_range, **look)
-    values = {view.rule.name: (view.rule_value, subject.readout(view.model, view.m))}
-    live_view("projection", panels, subject.scene, values, style=style)
-    return [panel for panel, _ in panels]
+def live_projection(
+    view: View, subject: Subject, *, with_sum: bool = False, **look: Any
+) -> list[Panel]:
+    """The chosen face beside its projection, which follows the control. Returns the panels."""
+    faces, model, m = view.faces, view.model, view.m
+
+    def frame(m: int) -> Frame:
+        caption = f"{faces.describe(view.face)} · {subject.readout(model, m)}"
+        return projection.panels(model, subject, m, faces.value_range, **look), caption
+
+    (panels, caption), written = frame(m), None
+    if with_sum:
+        panels[1] = replace(panels[1], title="≈ Projection")
+        written = projection.written_sum(subject.weights, [m], partial(_icon, faces))
+    live_view(
+        "Projection",
+        list(zip(panels, projection.motions(look.get("centred", False)), strict=False)),
+        subject.scene,
+        {view.rule.name: (view.rule_value, subject.readout(model, m))},
+        caption=caption,
+        frames=lambda: [frame(count) for count in growing_counts(model.rank)],
+        m=m,
+        sum=written,
+    )
+    return panels
 
 
-def chosen_face(view: View, *, psnr: bool = False) -> Subject:
+def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Subject:
     """The chosen face, ready for `live_projection`."""
-    return _subject_of(view.faces, view.face, view.rule.name, psnr)
+    return _subject_of(view.faces, view.face, view.rule.name, psnr, with_sum)
 
 
 def growth_strip(
@@ -53,7 +76,8 @@ def growth_strip(
     offset = view.model.mean if centred else 0
     limits = own_limits(subject.image - offset) if centred else view.faces.value_range
     stages = (stage - offset for stage in subject.stages.values())
-    gallery("growth", image_tiles(stages, captions, limits, colours), len(STRIP))
+    tiles = image_tiles(stages, captions, limits, colours)
+    gallery("As m grows", tiles, len(STRIP), about=view.faces.describe(view.face))
 
 
 def _change_rule(name: str) -> None:
@@ -65,8 +89,15 @@ def _change_rule(name: str) -> None:
 
 
 @small_results.remember()
-def _subject_of(faces: ec.Faces, face: int, rule: str, psnr: bool) -> Subject:
-    return projection.prepare(faces, model_of(faces), faces.images[face], RULES[rule], psnr=psnr)
+def _subject_of(faces: ec.Faces, face: int, rule: str, psnr: bool, with_sum: bool) -> Subject:
+    icon = partial(_icon, faces) if with_sum else None
+    image = faces.images[face]
+    return projection.prepare(faces, model_of(faces), image, RULES[rule], psnr=psnr, icon=icon)
+
+
+@small_results.remember()
+def _icon(faces: ec.Faces, component: int) -> str:
+    return projection.icon_of(model_of(faces), component, faces.value_range)
 
 
 @small_results.remember()

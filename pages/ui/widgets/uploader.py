@@ -1,13 +1,13 @@
 """The box that takes files, and the progress or refusal that follows on whichever page is open."""
 
-from concurrent.futures import wait
-
 import streamlit as st
 
 from pages.ui import text
 from pages.ui.state import choices, uploads, work
-from pages.ui.state.uploads import Refusal, Upload
+from pages.ui.state.jobs import Job
+from pages.ui.state.uploads import Refusal, Show
 from pages.ui.widgets.component import mount
+from pages.ui.widgets.progress import wait_for
 
 LOST = "The app no longer has the files that it was reading. Reload the page and send them again."
 
@@ -23,24 +23,19 @@ def follow_upload() -> None:
     """Wait for files that are being read, and then show them or say why not."""
     with st.container():
         if choices.UPLOAD.text:
-            _wait_for(work.find(choices.UPLOAD, Upload))
+            _finish(work.find(choices.UPLOAD, Job))
         elif "refusal" in st.session_state:
             _show(st.session_state.refusal)
 
 
-def _wait_for(upload: Upload | None) -> None:
-    bar = st.empty()
-    while upload and wait([upload.outcome], timeout=0.1).not_done:
-        done, doing = upload.progress
-        bar.progress(done, text.plain(doing))
-    try:
-        outcome = upload.outcome.result() if upload else Refusal(LOST)
-        if not isinstance(outcome, Refusal):
-            outcome()
-    finally:
-        choices.UPLOAD.set(None)
+def _finish(upload: Job[Show | Refusal] | None) -> None:
+    outcome = wait_for(upload) if upload else Refusal(LOST)
     if isinstance(outcome, Refusal):
+        choices.UPLOAD.set(None)
         uploads.refuse(outcome)
+    else:
+        outcome()
+        choices.UPLOAD.set(None)
     st.rerun()
 
 

@@ -1,0 +1,75 @@
+"""Faces rebuilt or repaired by either model, following the slider for m."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigencore import lab
+from eigencore.appearance import Appearance
+from eigencore.figures.live.projection import FEWEST_STOPS, m_slider, stop_values
+from eigencore.figures.live.scene import SCENE_BYTES, Motion, make_scene
+from eigencore.images import Array, Floats
+from eigencore.pca import Model
+from eigencore.rules import Rule
+
+Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m
+
+
+@dataclass(frozen=True)
+class Way:
+    """One model's way of drawing a face from m numbers."""
+
+    most: int  # it has no more components than this
+    draw: Draw
+
+    def at(self, counts: Sequence[int]) -> Floats:
+        return self.draw([min(m, self.most) for m in counts])
+
+
+def from_weights(model: Model | Appearance, weights: Floats) -> Way:
+    """Draws the face that has the first m of these weights."""
+
+    def draw(counts: Sequence[int]) -> Floats:
+        kept = weights[: max(counts)]
+        return model.combine(kept * np.greater.outer(counts, np.arange(len(kept))))
+
+    return Way(len(weights), draw)
+
+
+def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> Way:
+    """Fills the hidden pixels in, from m components fitted to the others."""
+    most = min(model.rank, lab.MOST_FILL_COMPONENTS)
+    return Way(most, lambda counts: lab.fill_stages(model, image, hidden, counts))
+
+
+def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:
+    """A slider for m that draws every way at once. `pixels` turns the rule into m."""
+    last = max(way.most for way in ways.values())
+    room = min(2 * FEWEST_STOPS, SCENE_BYTES // (len(ways) * truth.size))
+    values = stop_values(last, rule, room)
+    counts = sorted({rule.count(pixels, value) for value in values})
+    frames = np.stack([way.at(counts) for way in ways.values()], axis=1)
+    slider = m_slider(
+        pixels,
+        rule,
+        values,
+        lambda m: readout(m, truth, ways, frames[counts.index(m)]),
+        lambda m: [(len(ways) * counts.index(m), 1)],
+    )
+    return make_scene([slider], [*frames.reshape(-1, *truth.shape)])
+
+
+def motions(ways: Mapping[str, Way]) -> list[Motion]:
+    """How each way's panel follows the scene."""
+    return [Motion(skip=place) for place in range(len(ways))]
+
+
+def readout(m: int, truth: Array, ways: Mapping[str, Way], images: Sequence[Array] | Array) -> str:
+    """Such as "m = 60 · RMSE 14.2 with shape and texture, 17 with pixels"."""
+    errors = [
+        f"{lab.rmse(image, truth):.3g} with {name.lower()}"
+        + (f" (all its {way.most})" if m > way.most else "")
+        for (name, way), image in zip(ways.items(), images, strict=True)
+    ]
+    return f"m = {m} · RMSE {', '.join(errors)}"

@@ -1,0 +1,127 @@
+"""Face lab: damage a face, and recover it from the model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+import eigencore as ec
+from eigencore import compression, lab
+from eigencore.figures.live import rebuilt
+from eigencore.figures.live.scene import Motion
+from eigencore.figures.slides import Frame
+from eigencore.images import Array
+from eigencore.rules import RULES
+from pages.ui.sections.face_lab import Bench
+from pages.ui.state import choices
+from pages.ui.state.store import small_results
+from pages.ui.widgets import controls
+from pages.ui.widgets.faces import face_picker
+from pages.ui.widgets.live import live_view
+from pages.ui.widgets.m_control import rule_buttons
+
+Edges = tuple[int, ...]  # top, bottom, left and right, in percent
+HOLDOUT = 20  # percent, for a dataset that holds nothing out
+
+
+@dataclass(frozen=True)
+class Damage:
+    image: Array
+    way: rebuilt.Way
+    scene: bytes
+
+
+def repair(bench: Bench) -> None:
+    view = bench.view
+    faces, face, m = view.faces, view.face, view.m
+    face_picker(view)
+    stage = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kind = controls.segments("Damage", choices.DAMAGE, save=_change_damage)
+        patch, noise = None, 0
+        if kind == "noise":
+            noise = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
+        else:
+            patch = _chosen_patch() or _usual_patches(bench)[kind]
+            st.caption("Drag the patch anywhere, or its corner.", width="content")
+        st.space("stretch")
+        rule_buttons(view, explain=False)
+
+    damage, truth = _damage(bench, face, view.rule.name, patch, noise), faces.images[face]
+    fixed = [bench.panel("Original", truth), bench.panel("Damaged", damage.image)]
+
+    def frames(counts: list[int]) -> list[Frame]:
+        ways = {bench.kind: damage.way}
+        return [
+            ([*fixed, bench.panel("Repaired", image)], rebuilt.readout(m, truth, ways, [image]))
+            for m, image in zip(counts, damage.way.at(counts), strict=True)
+        ]
+
+    ((panels, text),) = frames([m])
+    with stage:
+        live_view(
+            "Repair",
+            list(zip(panels, [None, None, Motion()], strict=True)),
+            damage.scene,
+            {view.rule.name: (view.rule_value, text)},
+            style="low smooth",
+            caption=f"{faces.describe(face)} · {text}",
+            frames=lambda: frames(compression.growing_counts(damage.way.most)),
+            patch=patch,
+        )
+    if not faces.is_test[face]:
+        _offer_unseen(faces, face)
+
+
+def _offer_unseen(faces: ec.Faces, face: int) -> None:
+    split = faces if faces.is_test.any() else faces.with_holdout(HOLDOUT / 100)
+    if not (unseen := np.flatnonzero(split.is_test)).size or (~split.is_test).sum() < 2:
+        return
+    nearest = int(unseen[np.searchsorted(unseen, face) % len(unseen)])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("The model was trained on this face, which makes it easy.", width="content")
+        label = "Try a held-out face" if split is faces else f"Hold out {HOLDOUT}% and try one"
+        st.button(label, on_click=_choose_unseen, args=[nearest, split is not faces])
+
+
+def _choose_unseen(face: int, needs_holdout: bool) -> None:
+    if needs_holdout:
+        choices.HOLDOUT.set(HOLDOUT)
+    choices.FACE.set(face)
+
+
+def _change_damage(kind: str) -> None:
+    choices.DAMAGE.set(kind)
+    choices.PATCH.set(None)
+
+
+def _chosen_patch() -> Edges | None:
+    edges = choices.PATCH.get(below=101)
+    return edges if len(edges) == 4 and edges[0] < edges[1] and edges[2] < edges[3] else None
+
+
+@small_results.remember()
+def _usual_patches(bench: Bench) -> dict[str, Edges]:
+    spans = lab.feature_spans(bench.model.mean) | {"half": ((0, 1), (0.5, 1))}
+    return {
+        kind: tuple(round(100 * edge) for edge in (*rows, *columns))
+        for kind, (rows, columns) in spans.items()
+    }
+
+
+@small_results.remember("Repairing")
+def _damage(bench: Bench, face: int, rule: str, patch: Edges | None, noise: int) -> Damage:
+    faces, model = bench.view.faces, bench.model
+    truth = faces.images[face]
+    if patch:
+        top, bottom, left, right = np.divide(patch, 100)
+        hidden = lab.region(faces.shape, (top, bottom), (left, right))
+        damaged = truth.astype(float)
+        damaged[hidden] = faces.value_range[0]
+        way = rebuilt.from_visible(model, damaged, hidden)
+    else:
+        deviation = noise / 100 * compression.peak(faces)
+        damaged = lab.add_noise(truth, deviation)
+        way = rebuilt.from_weights(model, lab.denoised_weights(model, damaged, deviation))
+    scene = rebuilt.scene(bench.view.model, RULES[rule], truth, {bench.kind: way})
+    return Damage(damaged, way, scene)

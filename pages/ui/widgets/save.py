@@ -1,0 +1,59 @@
+"""The Save menu. Pictures, charts and animations offer themselves to it as the page draws them."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import streamlit as st
+
+from eigencore.figures.slides import file_name
+from pages.ui import text
+from pages.ui.widgets.downloads import download_button
+
+FORMATS = {"png": "PNG", "svg": "SVG", "gif": "Animated GIF"}
+
+
+@dataclass(frozen=True)
+class Offer:
+    about: str  # what the file shows, for its name
+    make: Callable[[], bytes] | None  # None for a chart, which the browser draws
+
+
+_offers: ContextVar[dict[str, dict[str, Offer]]] = ContextVar("offers")
+
+
+def offer(name: str, suffix: str, about: str, make: Callable[[], bytes] | None = None) -> None:
+    """List a file in this page's menu. `name` must not change from one run to the next."""
+    _offers.get({}).setdefault(name, {})[suffix] = Offer(about, make)
+
+
+@contextmanager
+def save_menu() -> Iterator[None]:
+    """Draw the menu at the top, once the page within has made its offers."""
+    corner, offers = st.container(key="save", width="content"), dict[str, dict[str, Offer]]()
+    token = _offers.set(offers)
+    try:
+        yield
+    finally:
+        _offers.reset(token)  # they hold on to the page's model
+    if offers:
+        with corner, st.popover("Save", icon=":material/download:"):
+            for name, formats in offers.items():
+                _draw_row(name, formats)
+
+
+def _draw_row(name: str, formats: dict[str, Offer]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", width=420):
+        st.markdown(text.plain(name), width="stretch")
+        for suffix, offered in formats.items():
+            key, file = f"{name}-{suffix}", file_name(f"{name} {offered.about}", suffix)
+            if offered.make:
+                download_button(FORMATS[suffix], key, file, offered.make, icon=None)
+            else:
+                st.button(FORMATS[suffix], f"save-{key}", on_click=_ask_for, args=[name, file])
+
+
+def _ask_for(chart: str, file: str) -> None:
+    st.session_state.download = {"id": secrets.token_hex(4), "chart": chart, "file": file}
