@@ -83,17 +83,17 @@ def _with_colorbar(panel: Panel, height: int, text: int, smooth: bool) -> Image.
     ramp = np.linspace(255, 0, image.height).astype(np.uint8)[:, None].repeat(text // 2, axis=1)
     bar = coloured(ramp, panel.colours if panel.image.ndim == 2 else "grey")
     top, left = text * 3 // 2, image.width + MARGIN
-    width = max(left + bar.width + text * 5 // 2, round(_font(text).getlength(panel.title)))
+    width = max(left + bar.width + text * 5 // 2, round(font(text).getlength(panel.title)))
     page = Image.new("RGB", (width, top + image.height), "white")
     page.paste(image, (0, top))
     page.paste(bar, (left, top))
     draw = ImageDraw.Draw(page)
-    draw.text((0, 0), panel.title, INK, _font(text))
+    draw.text((0, 0), panel.title, INK, font(text))
     draw.rectangle((left, top, left + bar.width, page.height - 1), outline="#c8cacc")
     for share, anchor in ((0, "lt"), (0.5, "lm"), (1, "lb")):
         place = left + bar.width + MARGIN, top + share * image.height
         tick = f"{float(f'{high + share * (low - high):.3g}'):g}".replace("-", "−")
-        draw.text(place, tick, INK, _font(text * 3 // 4), anchor)
+        draw.text(place, tick, INK, font(text * 3 // 4), anchor)
     return page
 
 
@@ -109,11 +109,11 @@ def _enlarged(image: Image.Image, height: int, smooth: bool) -> Image.Image:
 def _captioned(image: Image.Image, caption: str, text: int) -> Image.Image:
     if not caption:
         return image
-    width = max(image.width, round(_font(text).getlength(caption)) + MARGIN)
+    width = max(image.width, round(font(text).getlength(caption)) + MARGIN)
     page = Image.new("RGB", (width, image.height + text * 8 // 5), "white")
     page.paste(image, ((width - image.width) // 2, 0))
     place = width / 2, image.height + text * 6 // 5
-    ImageDraw.Draw(page).text(place, " ".join(caption.split()), INK, _font(text), "ms")
+    ImageDraw.Draw(page).text(place, " ".join(caption.split()), INK, font(text), "ms")
     return page
 
 
@@ -136,5 +136,5 @@ def _same_size(parts: Sequence[Image.Image]) -> list[Image.Image]:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(Path(__file__).with_name("font") / "SourceSans3-Regular.woff", size)
