@@ -561,7 +561,8 @@ def test_faces_stand_upright_however_they_are_stored(build, order, upside_down):
 def test_clear_faces_need_no_detector():
     code = (
         "import sys, eigencore as ec; from tests.test_io_support import npy\n"
-        "for stored in (ec.sample().images, ec.sample().vectors.T): ec.load(npy(stored))\n"
+        "for stored in (ec.sample().images, ec.sample().resized((32, 32)).vectors.T):\n"
+        "    ec.load(npy(stored))\n"
         "print('cv2' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -268,3 +268,8 @@ def test_a_table_of_files_and_their_split_has_no_labels(small):
     rows = upload("list.csv", table(zip(files, split, strict=True), header=["file", "split"]))
     faces = load(*pictures(small, files), rows)
     assert (faces.labels, faces.is_test.sum()) == (None, 3)
+
+
+def test_a_note_beside_each_picture_is_not_a_list_of_labels(small):
+    notes = [upload(name.replace(".png", ".txt"), "7 12 15 12\n") for name in FILES]
+    assert_labelled(load(*pictures(small, FILES), *notes), small)

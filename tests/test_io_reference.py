@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 import eigencore as ec
 from eigencore.faces import Layout
-from eigencore.io import load
+from eigencore.io import infer_layout, load
 
 YALE_B = [1369142.41612494, 1341168.50476773, 185353.02904613]
 
@@ -28,3 +28,11 @@ def test_reference(reference, pattern, n, shape, order, people, eigenvalues):
     faces = load(list(reference.rglob(pattern)))
     assert (len(faces), faces.layout, len(faces.people)) == (n, Layout(shape, order), people)
     assert_allclose(ec.fit(faces).eigenvalues[:3], eigenvalues, rtol=1e-8)
+
+
+@pytest.mark.parametrize("name", ["YaleB_32x32.npy", "face.mat", "warpAR10P.mat", "GT.mat"])
+@pytest.mark.parametrize("order", "CF")
+def test_real_faces_stored_bottom_first_are_turned(reference, name, order):
+    faces = load(next(reference.rglob(name)))
+    layout = Layout(faces.shape, order, upside_down=True)
+    assert infer_layout(layout.to_vectors(faces.images)) == layout

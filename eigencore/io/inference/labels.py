@@ -218,7 +218,8 @@ def _is_headed(vector: Variable, count: int) -> bool:
 
 
 def _is_meant_as_labels(contents: Contents, vector: Variable) -> bool:
-    is_bare = not vector.key and vector.values.dtype.kind != "U"
+    # Many small files beside the faces are notes on each, such as the places of the eyes.
+    is_bare = not vector.key and vector.values.dtype.kind != "U" and len(contents.side_tables) < 5
     return (is_bare and vector.file in contents.side_tables) or vector.is_named_as_labels
 
 

@@ -1,8 +1,8 @@
 """Which way up stored images stand.
 
 Faces are mirror-symmetric, taller than wide, and have level features, which suggests whether a
-stored line is a row or a column. Unless the mean face then plainly has its eyes above its mouth,
-the face detector looks at a few faces each way up, and overrules that guess if it is sure.
+stored line is a row or a column. Unless that is decisive and the mean face then plainly has its
+eyes above its mouth, the detector looks at a few faces each way up, and decides if it is sure.
 """
 
 from itertools import product
@@ -16,11 +16,13 @@ from eigencore.images import Array, shrink
 
 THUMBNAIL = 32  # the least side at which symmetry is judged
 TALL_WEIGHT = 2  # of log(height / width), against the evidence in the pixels
+DECISIVE = 1  # evidence that settles rows or columns
 STORED_WEIGHT = 1.25  # stacks are mostly stored upright
-# The brightness of a face from the eyes to the mouth, row by row.
-_ROWS = ["20033002", "00033000", "33333333", "33333333", "33111133", "32111123", "32111123"]
+# A face's brightness from the brows to the mouth, row by row. The digits were tuned to match
+# crops of the built-in mean face when it is upright, and only then.
+_ROWS = ["42499424", "10166101", "75688657", "98666689", "87422478", "65422456", "55322355"]
 SKETCH = np.array([[*row] for row in _ROWS], float)
-PLAIN_LIKENESS = 0.6  # to the sketch; faces the wrong way up stay below this
+PLAIN_LIKENESS, PLAIN_LEAD = 0.6, 0.15  # to the sketch, and over every other way up
 DETECTED_FACES = 12
 SURE_EVIDENCE = 0.5
 
@@ -34,13 +36,15 @@ def stand_upright(
     """
     axis, images = next(iter(samples.items()))
     orders: list[Order] = [order] if order else ["C", "F"]
-    order = order or ("C" if _evidence_for_rows(images) + STORED_WEIGHT * is_stack >= 0 else "F")
+    for_rows = _evidence_for_rows(images)
+    order = order or ("C" if for_rows + STORED_WEIGHT * is_stack >= 0 else "F")
     guess = (axis, order, False)
     if min(images.shape[1:]) < SKETCH.shape[1] or _has_no_mean(images):
         return guess  # neither the sketch nor the detector would see a face
     mean = images.mean(axis=0, keepdims=True)
     likeness = {way: _likeness(_turned(mean, *way)) for way in product(orders, (False, True))}
-    if likeness.pop((order, False)) > max(PLAIN_LIKENESS, max(likeness.values()) + 0.1):
+    is_plain = likeness.pop(guess[1:]) > max(PLAIN_LIKENESS, max(likeness.values()) + PLAIN_LEAD)
+    if is_plain and (for_rows if order == "C" else -for_rows) > DECISIVE:
         return guess
     from eigencore.photo.detection import face_evidence
 

@@ -35,10 +35,9 @@ def dataset_variables(file: str, arrays: dict[str, Any]) -> list[Variable]:
         upside_down=bool(arrays["upside_down"]),
         planar=bool(arrays.get("planar")),
     )
-    aligned = True if arrays.get("aligned") else None  # False would offer to align them
-    note = "aligned by the eyes" if aligned else ""
+    note = "aligned by the eyes" if arrays.get("aligned") else ""
     columns = {"labels": faces.labels, "names": faces.names, "is_test": faces.is_test}
     return [
-        Variable(file, "", faces.vectors, faces.layout, note=note, verbatim=True, aligned=aligned),
+        Variable(file, "", faces.vectors, faces.layout, note=note, verbatim=True),
         *(Variable(file, key, v, verbatim=True) for key, v in columns.items() if v is not None),
     ]
