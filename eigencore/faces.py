@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from eigencore._lazy import lazy_property
+from eigencore._notebook import picture_of
 from eigencore.errors import DataError
 from eigencore.images import Array, Shape, shrink, to_grey
 
@@ -134,6 +135,10 @@ class Faces:
             f"<Faces: {len(self)} of {size}, {len(self.people)} people, "
             f"{self.is_test.sum()} held out>"
         )
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows."""
+        return picture_of(self) if len(self) else None
 
     @property
     def shape(self) -> Shape:

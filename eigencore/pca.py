@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from eigencore._blocks import DataMatrix
 from eigencore._lazy import lazy_property
+from eigencore._notebook import picture_of
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import BLOCK_VALUES, Floats
@@ -26,6 +27,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model: {self.rank} components of {self.n_faces} faces, {self.mean.shape}>"
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows."""
+        return picture_of(self) if self.mean.ndim > 1 else None
 
     @property
     def rank(self) -> int:

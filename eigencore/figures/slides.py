@@ -36,14 +36,17 @@ def picture(
     return _captioned(_grid(parts, len(parts), gap=text // 2), caption, text)
 
 
-def sheet(tiles: Iterable[tuple[Image.Image, str]], columns: int, caption: str = "") -> Image.Image:
+def sheet(
+    tiles: Iterable[tuple[Image.Image, str]], columns: int, caption: str = "", height: int = 224
+) -> Image.Image:
     """Small pictures in rows, each over its own caption.
 
     >>> sheet([(Image.new("L", (8, 8)), "Black")] * 5, 3).mode
     'RGB'
     """
-    parts = [_captioned(_enlarged(image, 224, smooth=True), label, 24) for image, label in tiles]
-    return _captioned(_grid(parts, min(columns, len(parts)), gap=MARGIN), caption, 28)
+    text = height // 14 + 8
+    parts = [_captioned(_enlarged(image, height, True), label, text) for image, label in tiles]
+    return _captioned(_grid(parts, min(columns, len(parts)), gap=MARGIN), caption, text + 4)
 
 
 def animation(frames: Sequence[Frame], *, smooth: bool = False, bounce: bool = False) -> bytes:
@@ -137,4 +140,5 @@ def _same_size(parts: Sequence[Image.Image]) -> list[Image.Image]:
 
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
+    """The typeface of all our pictures, at this size in pixels."""
     return ImageFont.truetype(Path(__file__).with_name("font") / "SourceSans3-Regular.woff", size)

@@ -11,7 +11,6 @@ from string import Template
 
 import numpy as np
 
-from eigencore import compression
 from eigencore.appearance import Appearance
 from eigencore.data import credit_for
 from eigencore.faces import Faces
@@ -117,10 +116,9 @@ def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[bytes, l
     views = []
     for place, index in enumerate(shown):
         image, name = faces.images[index], f"m{place}"
-        weights = model.project(image)
-        errors = compression.face_errors(model, image, weights)
+        subject = projection.Subject.of(model, image)
+        weights, text = subject.weights, partial(subject.readout, model)
         terms = [(0, 1.0), *((k, float(f"{w:.5g}")) for k, w in enumerate(weights[:last], 1))]
-        text = partial(projection.readout, model, errors=errors)
         slider = projection.m_slider(model, COUNT, counts, text, partial(_first, terms))
         sliders.append(replace(slider, name=name))
         panels = [

@@ -1,7 +1,7 @@
 """A face beside its projection, following the slider for m."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -29,9 +29,15 @@ class Subject:
     image: Array
     weights: Floats
     errors: Floats  # the RMSE at each m
-    peak: float | None  # the full scale, where the readout gives PSNR
-    stages: dict[int, Floats]  # the projection at a few m
-    scene: bytes
+    peak: float | None = None  # the full scale, where the readout gives PSNR
+    stages: dict[int, Floats] = field(default_factory=dict)  # the projection at a few m
+    scene: bytes = b""
+
+    @classmethod
+    def of(cls, model: Model, image: Array) -> "Subject":
+        """Enough to draw it at rest. `prepare` adds what a drag needs."""
+        weights = model.project(image)
+        return cls(image, weights, compression.face_errors(model, image, weights))
 
     def readout(self, model: Model, m: int) -> str:
         """The line above the slider."""
@@ -48,24 +54,23 @@ def prepare(
     icon: Icon | None = None,
 ) -> Subject:
     """Project the image at every stop of this rule's slider. With `icon`, write the sum too."""
-    weights = model.project(image)
+    subject = replace(Subject.of(model, image), peak=compression.peak(faces) if psnr else None)
+    weights = subject.weights
     values = stop_values(model.rank, rule, SCENE_BYTES // image.size - len(STRIP) - FIRST_FRAME)
     strip = sorted({min(m, model.rank) for m in STRIP})
     counts = sorted({*strip, *(rule.count(model, value) for value in values)})
-    errors = compression.face_errors(model, image, weights)
-    peak = compression.peak(faces) if psnr else None
     frames = compression.build_up(model, weights, counts)
     slider = m_slider(
         model,
         rule,
         values,
-        lambda m: readout(model, m, errors, peak),
+        lambda m: subject.readout(model, m),
         lambda m: [(FIRST_FRAME + counts.index(m), 1)],
     )
     stages = {m: frames[counts.index(m)].copy() for m in strip}
     terms = icon and written_sum(weights, counts, icon)
     scene = make_scene([slider], [image, model.mean, *frames], sum=terms)
-    return Subject(image, weights, errors, peak, stages, scene)
+    return replace(subject, stages=stages, scene=scene)
 
 
 def panels(
@@ -136,20 +141,20 @@ def m_slider(
 
         rounds = (0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
         ticks: Sequence[float] = [*(m for m in rounds if at(m) < 0.93), last]
-        field = {"min": 0, "max": last, "step": 1}
+        bounds = {"min": 0, "max": last, "step": 1}
     else:
 
         def at(value: float) -> float:
             return values.index(value) / (len(values) - 1)
 
-        ticks, field = rule.ticks, {"min": 0, "max": 1, "step": 0.001}
+        ticks, bounds = rule.ticks, {"min": 0, "max": 1, "step": 0.001}
     counts = (rule.count(model, value) for value in values)
     stops = [
         Stop(value, at(value), text(m), terms(m) if terms else (), m)
         for value, m in zip(values, counts, strict=True)
     ]
     marks = [(at(tick), f"{tick:g}") for tick in ticks]
-    return Slider(rule.name, rule.symbol, stops, marks, field, play=terms is not None)
+    return Slider(rule.name, rule.symbol, stops, marks, bounds, play=terms is not None)
 
 
 def stop_values(rank: int, rule: Rule, room: int) -> Sequence[float]:
