@@ -7,6 +7,7 @@ import zipfile
 from unicodedata import normalize
 
 import numpy as np
+import psutil
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
@@ -273,3 +274,17 @@ def test_a_table_of_files_and_their_split_has_no_labels(small):
 def test_a_note_beside_each_picture_is_not_a_list_of_labels(small):
     notes = [upload(name.replace(".png", ".txt"), "7 12 15 12\n") for name in FILES]
     assert_labelled(load(*pictures(small, FILES), *notes), small)
+
+
+def test_many_archives_are_not_all_kept_open(small, tmp_path, monkeypatch):
+    for index, face in enumerate(small.images[:60]):
+        np.savez(tmp_path / f"{index}.npz", face=face)
+    monkeypatch.setattr("eigencore.io._workers.REPORT_SECONDS", 0)
+    counts = []
+
+    def count(*_):
+        counts.append(sum(file.path.endswith(".npz") for file in psutil.Process().open_files()))
+
+    assert len(load(tmp_path, progress=count)) == 60
+    count()
+    assert (max(counts), counts[-1]) == (4, 0)

@@ -12,7 +12,7 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
@@ -40,13 +40,18 @@ _CLUTTER = {
 _CLUTTER_PATTERNS = {re.compile(pattern, re.I): reason for pattern, reason in _CLUTTER.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     """Named bytes, wherever they lie."""
 
     name: str  # with forward slashes; never used as a path
     size: int
-    open: Callable[[], IO[bytes]]  # a picklable `partial`, except in a zip member
+    place: str | bytes | Callable[[], IO[bytes]]  # a path, the bytes, or what opens a zip member
+
+    def open(self) -> IO[bytes]:
+        if isinstance(self.place, str):
+            return open(self.place, "rb")  # noqa: PTH123
+        return BytesIO(self.place) if isinstance(self.place, bytes) else self.place()
 
     def read(self, count: int = -1) -> bytes:
         with decoding(self.name, "a file"), self.open() as stream:
@@ -61,7 +66,7 @@ class File:
 
     def seekable(self) -> "File":
         """The same bytes, on disk or in memory. A zip member starts over at each jump back."""
-        return self if isinstance(self.open, partial) else _in_memory(self.name, self.read())
+        return _in_memory(self.name, self.read()) if callable(self.place) else self
 
 
 def as_file(source: Source) -> File:
@@ -76,7 +81,8 @@ class Gathering(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self.left_out: LeftOut = []
-        self._budget = limits.Budget()
+        self._budget, self._thread = limits.Budget(), threading.local()
+        self.callback(vars(self._thread).clear)  # a ZipFile closes once it is dropped
 
     def gather(self, sources: Sequence[Source]) -> list[File]:
         """Every file in natural order, named from the folder that they all share."""
@@ -92,7 +98,7 @@ class Gathering(ExitStack):
         folders = zip(*(file.name.split("/")[:-1] for file in files), strict=False)
         shared = sum(len(names[0]) + 1 for names in takewhile(lambda n: len({*n}) == 1, folders))
         files.sort(key=lambda file: natural_key(file.name))
-        return [File(file.name[shared:], file.size, file.open) for file in files]
+        return [File(file.name[shared:], file.size, file.place) for file in files]
 
     def _expand(self, source: Source, alone: bool) -> Iterator[File]:
         if not isinstance(source, str | os.PathLike):
@@ -119,7 +125,7 @@ class Gathering(ExitStack):
             elif not entry.is_file():
                 self.left_out.append((name, "a broken link or a special file"))
             elif self._wanted(name):
-                yield _on_disk(f"{root}/{name}", entry.stat().st_size)
+                yield File(_tidy(f"{root}/{name}"), entry.stat().st_size, entry.path)
 
     def _wanted(self, name: str) -> bool:
         for pattern, reason in _CLUTTER_PATTERNS.items():
@@ -140,22 +146,22 @@ class Gathering(ExitStack):
             for member in members:
                 yield from [file] if member is file else self._unpack(member, depth + 1)
 
+    def _zip(self, file: File) -> zipfile.ZipFile:
+        """This thread's own, since threads cannot share a ZipFile (CPython gh-127847)."""
+        if not hasattr(self._thread, "open_zip"):
+            self._thread.open_zip = lru_cache(MAX_NESTING + 1)(_open_zip)  # few files may be open
+        return self._thread.open_zip(file)
+
+    def _open_member(self, archive: File, member: zipfile.ZipInfo) -> IO[bytes]:
+        return self._zip(archive).open(member)
+
     def _zip_members(self, file: File) -> Iterator[File]:
-        label, source, own = posixpath.basename(file.name), file.seekable(), threading.local()
-
-        def archive() -> zipfile.ZipFile:
-            if not hasattr(own, "archive"):  # threads cannot share one (CPython gh-127847)
-                own.archive = zipfile.ZipFile(self.enter_context(source.open()))
-            return own.archive
-
-        def opener(member: zipfile.ZipInfo) -> Callable[[], IO[bytes]]:
-            return lambda: archive().open(member)
-
-        members = [member for member in archive().infolist() if not member.is_dir()]
+        label, archive = posixpath.basename(file.name), file.seekable()
+        members = [member for member in self._zip(archive).infolist() if not member.is_dir()]
         if any(member.flag_bits & 1 for member in members):
             raise DataError(f"{label} needs a password. Unpack it, and load the folder.")
         self._budget.spend(label, sum(member.file_size for member in members))
-        holds = formats.zip_holds(names := archive().namelist())
+        holds = formats.zip_holds(names := [member.filename for member in members])
         is_folder = formats.suffix(label) == ".zip" and "upside_down.npy" not in names  # no export
         if holds != "files" and not (holds == "arrays" and is_folder):
             yield file
@@ -166,7 +172,8 @@ class Gathering(ExitStack):
                 with suppress(UnicodeError):  # macOS and the zip command write UTF-8 unmarked
                     name = name.encode("cp437").decode()
             if self._wanted(name := _tidy(name)):
-                yield File(f"{file.name}/{name}", member.file_size, opener(member))
+                opener = partial(self._open_member, archive, member)
+                yield File(f"{file.name}/{name}", member.file_size, opener)
 
     def _tar_members(self, file: File, stream: IO[bytes]) -> Iterator[File]:
         """Read into memory in one pass, since a compressed stream cannot be entered midway."""
@@ -206,7 +213,7 @@ def source_name(source: Source) -> str:
 def _from_path(path: Path) -> File:
     if not path.is_file():
         raise DataError(f"There is no file at {path}. Check its name and its folder.")
-    return _on_disk(path.absolute().as_posix(), path.stat().st_size)
+    return File(_tidy(path.absolute().as_posix()), path.stat().st_size, str(path.absolute()))
 
 
 def _and_above(root: str, folder: str) -> list[Path]:
@@ -214,8 +221,8 @@ def _and_above(root: str, folder: str) -> list[Path]:
     return [path.resolve() for path in (here, *here.parents)]
 
 
-def _on_disk(path: str, size: int) -> File:
-    return File(_tidy(path), size, partial(open, path, "rb"))  # type: ignore[arg-type]
+def _open_zip(file: File) -> zipfile.ZipFile:
+    return zipfile.ZipFile(file.place if isinstance(file.place, str) else file.open())
 
 
 def _upload(stream: IO[bytes]) -> File:
@@ -248,7 +255,7 @@ def _upload_name(stream: IO[bytes]) -> str:
 
 
 def _in_memory(name: str, content: bytes) -> File:
-    return File(name, len(content), partial(BytesIO, content))
+    return File(name, len(content), content)
 
 
 def _is_relative(name: str) -> bool:
