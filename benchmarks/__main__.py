@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-SECTIONS = ["fitting", "loading", "recognition", "photo", "appearance", "browsing", "sharing"]
+SECTIONS = [
+    "fitting",
+    "loading",
+    "recognition",
+    "photo",
+    "appearance",
+    "uploading",
+    "browsing",
+    "sharing",
+]
 
 for section in sys.argv[1:] or SECTIONS:
     print(f"\n## {section.title()}\n\n| What | eigencore | Peer or target |\n| --- | --- | --- |")
