@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import tarfile
 import threading
 
@@ -9,7 +11,9 @@ from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
 import eigencore as ec
-from eigencore.io import TooLarge, interpret, limits, load, open_grey, read
+from eigencore.io import TooLarge, interpret, limits, load, open_grey, open_photo, read
+from eigencore.photo import align_face, find_faces
+from tests.photos import likeness, scene, thing
 from tests.test_io_support import picture, table, upload, written, zipped
 
 
@@ -176,8 +180,7 @@ def test_modes_become_correct_grey(images):
     ]
     for file in files:
         assert_array_equal(open_grey(file), face, strict=True)
-    faces = load(*files, picture("z.png", images[1]))
-    assert_array_equal(faces.images[:-1], [face] * len(files), strict=True)
+        assert_array_equal(load(file, picture("z.png", images[1])).images, images[:2], strict=True)
 
 
 def test_16_bit_sets_keep_their_values(images):
@@ -285,3 +288,189 @@ def test_a_label_table_can_hold_the_split(images):
 def test_split_folders_outrank_what_file_names_say(images):
     faces = load(album(images[:20], "train/test{i}.pgm") + album(images[:5], "test/train{i}.pgm"))
     assert faces.is_test.sum() == 5
+
+
+def stack(name, images):
+    first, *rest = map(Image.fromarray, images)
+    return picture(name, first, "TIFF", save_all=True, append_images=rest)
+
+
+def test_several_tiffs_keep_every_page_under_their_files_name(images):
+    faces = load(stack("ana.tif", images[:10]), stack("bo.tif", images[10:13]))
+    assert_array_equal(faces.images, images[:13])
+    assert faces.labels.tolist() == ["ana"] * 10 + ["bo"] * 3
+    assert faces.names[[0, -1]].tolist() == ["ana.tif#1", "bo.tif#3"]
+
+
+def test_signed_tiffs_share_one_gain(images):
+    signed = images[:6].astype(np.int16) * 100
+    signed[::2] -= 9000
+    files = [
+        picture(f"{i}.tif", Image.fromarray(image.view(np.uint16)), "TIFF", tiffinfo={339: 2})
+        for i, image in enumerate(signed)
+    ]
+    assert_array_equal(load(files).images, signed)
+    assert load(*files, picture("z.png", images[20])).images[:6] == pytest.approx(signed / 257)
+
+
+def test_what_the_docs_say_of_maxval_deep_colour_and_damaged_jpegs(images):
+    def pair(header, values):
+        files = [
+            upload(f"{i}.pnm", header + v.tobytes()) for i, v in enumerate([values, values[::-1]])
+        ]
+        return load(files, colour=True).images[0].ravel().tolist()
+
+    assert pair(b"P5 2 1 15 ", np.array([5, 15], "u1")) == [85, 255]
+    assert pair(b"P5 2 1 1023 ", np.array([341, 1023], ">u2")) == [21845, 65535]
+    assert pair(b"P6 1 1 65535 ", np.array([257, 25700, 65535], ">u2")) == [1, 100, 255]
+    sound = picture("x.jpg", ec.sample().images[0], "JPEG").getvalue()
+    spoilt = upload("x.jpg", sound[:1200] + bytes(20) + sound[1220:])
+    assert (open_grey(spoilt) != open_grey(upload("x.jpg", sound))).any()
+
+
+def test_colour_is_kept_on_request_and_grey_files_stay_grey(images):
+    rgb = np.stack([images[:6], images[6:12], images[12:18]], axis=-1)
+    files = album(rgb, "{i}.png", "PNG")
+    faces = load(files, colour=True)
+    assert_array_equal(faces.images, rgb, strict=True)
+    assert_array_equal(faces.vectors, rgb.reshape(6, -1))
+    assert_array_equal(load(files).images, [Image.fromarray(im).convert("L") for im in rgb])
+    assert_array_equal(open_photo(files[-1], colour=True), rgb[0], strict=True)
+    with_grey = load(*files, picture("z.png", images[20]), colour=True)
+    assert_array_equal(with_grey.images[-1], np.dstack([images[20]] * 3))
+    for grey in (images[:6], images[:6, ..., None].repeat(3, axis=-1)):
+        assert_array_equal(load(album(grey, "{i}.png", "PNG"), colour=True).images, images[:6])
+
+
+def test_each_picture_counts_once_in_its_best_copy():
+    faces = ec.sample().images[:20]
+    files = []
+    for i, image in enumerate(map(Image.fromarray, faces)):
+        files += [
+            picture(f"a/{i}.jpg", image, "JPEG"),
+            picture(f"b/{i}.png", image),
+            picture(f"c/{i}_4.pgm", image.reduce(4), "PPM"),
+            picture(f"d/other{97 * i % 20}.png", image.resize((46, 56), Image.LANCZOS)),
+        ]
+    reading = interpret(read(files))
+    assert_array_equal(reading.faces.images, faces)
+    assert len(reading.left_out) == 60
+    assert ("c/7_4.pgm", "another copy of b/7.png") in reading.left_out
+
+
+def test_different_pictures_are_never_merged(images):
+    face = ec.sample().images[0]
+    blink = face.copy()
+    blink[49:55, 22:36] = blink[49:55, 56:70] = face[60, 28]
+    assert len(load(picture("x.png", face), picture("y.jpg", blink, "JPEG"))) == 2
+    next_frame = face[1:-1, 1:-1] | 1
+    assert len(load(picture("x.png", face), picture("y.png", next_frame))) == 2
+    repeated = [picture(f"{i}.png", face) for i in range(2)]
+    assert len(load(*repeated, picture("z.bmp", 255 - face, "BMP"))) == 3
+    everyone = [
+        picture(f"{i}.png", Image.fromarray(image).reduce(1 + i % 3))
+        for i, image in enumerate(ec.sample().images)
+    ]
+    assert len(load(everyone)) == 400
+
+
+def portraits():
+    """Four people on walls of different sizes."""
+    sizes = [(400, 300), (300, 400), (420, 260), (280, 380)]
+    return [scene((100 * i, 30 * i + 20, 40, 1.4), size=size) for i, size in enumerate(sizes)]
+
+
+def expected_face(index):
+    image = ec.sample().images[index]
+    return align_face(image, find_faces(image)[0])
+
+
+def is_face_of(image, index):
+    middle = np.s_[50:130, 30:98]
+    return likeness(image[middle], expected_face(index)[middle]) > 0.9
+
+
+def test_photos_of_mixed_sizes_are_aligned_and_those_without_a_face_are_listed():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    first, *rest = portraits()
+    files = [
+        picture("0.jpg", np.rot90(first), "JPEG", exif=exif),
+        picture("cup.png", thing("coffee")),
+    ]
+    files += [picture(f"{i}.png", photo) for i, photo in enumerate(rest, 1)]
+    contents = read(files)
+    reading = interpret(contents)
+    assert contents.aligned
+    assert "4 faces of 160x128" in reading.summary
+    assert "aligned by the eyes" in reading.summary
+    assert reading.faces.names.tolist() == ["0.jpg", "1.png", "2.png", "3.png"]
+    assert all(is_face_of(image, 100 * i) for i, image in enumerate(reading.faces.images))
+    assert reading.left_out == [("cup.png", "a photo with no face in it")]
+    assert read(files, align=False).aligned is False
+    assert len(load(files, align=False)) == 5
+
+
+def test_photos_of_one_size_are_aligned_only_on_request():
+    photos = [scene((100 * i, 40 * i, 30, 1.5)) for i in range(3)]
+    files = album(photos, "{i}.png", "PNG")
+    assert_array_equal(load(files).images, photos)
+    assert is_face_of(load(files, align=True).images[2], 200)
+    assert load(files, align=True, resolution=(80, 80)).shape == (80, 64)
+
+
+def test_images_of_one_size_load_without_opencv(images, tmp_path):
+    on_disk(album(images), tmp_path)
+    code = "import sys, eigencore as ec; ec.load(sys.argv[1]); sys.exit('cv2' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code, tmp_path], check=True)
+
+
+def test_a_class_picture_is_a_dataset_in_reading_order():
+    people = range(0, 120, 10)
+    pastes = [
+        (who, 60 + k % 4 * 220, 50 + k // 4 * 200 + k % 3 * 9, 0.8) for k, who in enumerate(people)
+    ]
+    faces = load(picture("class.jpg", scene(*pastes, size=(1000, 700)), "JPEG", quality=90))
+    assert faces.names.tolist() == [f"class.jpg#{k}" for k in range(1, 13)]
+    assert all(map(is_face_of, faces.images, people))
+    assert faces.labels is None
+
+
+def test_a_persons_folder_gives_the_main_face_and_a_group_names_nobody():
+    pair = scene((0, 10, 20, 0.9), (100, 170, 50, 1.6))
+    others = [picture(name, photo) for name, photo in zip("abc", portraits()[1:], strict=True)]
+    filed = [
+        upload(f"{who}/{file.name}.png", file.getvalue())
+        for who, file in zip("xyy", others, strict=True)
+    ]
+    faces = load(picture("x/0.png", pair), *filed)
+    assert faces.labels.tolist() == ["x", "x", "y", "y"]
+    assert is_face_of(faces.images[0], 100)
+    loose = [
+        upload(f"{name}.png", file.getvalue())
+        for name, file in zip(["x_1", "y_1", "y_2"], others, strict=True)
+    ]
+    assert load(picture("x_0.png", pair), *loose).labels.tolist() == ["", "", "x", "y", "y"]
+
+
+def test_photos_without_any_face_are_refused_when_aligning():
+    files = [picture(f"{name}.png", thing(name)[::2, ::2]) for name in ("coffee", "chelsea")]
+    assert len(load(files)) == 2
+    with pytest.raises(ec.DataError, match="No face was found"):
+        load(files, align=True)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "GIF", "BMP", "WEBP", "PPM"])
+@pytest.mark.filterwarnings("ignore")
+def test_a_few_wrong_bytes_give_faces_or_a_data_error(images, format):
+    rng, outcomes = np.random.default_rng(0), set()
+    for _ in range(30):
+        content = np.frombuffer(picture("", images[0], format).getvalue(), np.uint8).copy()
+        content[rng.integers(0, 60, 2)] = rng.integers(0, 256, 2)
+        try:
+            outcomes.add(
+                len(load(upload("a.png", content.tobytes()), *album(images[1:4], "{i}.pgm")))
+            )
+        except ec.DataError:
+            outcomes.add("refused")
+    assert "refused" in outcomes <= {"refused", 4}

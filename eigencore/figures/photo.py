@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from eigencore.figures.pixels import data_uri, levels, own_limits
@@ -10,8 +11,14 @@ from eigencore.images import Array, Floats
 
 
 def outlined(photo: Array, outlines: Sequence[Floats], longest: int = 420) -> str:
-    """A small copy of a grey photo, with these (4, 2) corners joined, as a data URI."""
-    picture = Image.fromarray(levels(photo, own_limits(photo)))
+    """A small copy of a grey or RGB photo, with each (4, 2) set of corners joined, as a data URI.
+
+    >>> outlined(np.zeros((9, 9), np.uint8), [np.array([[1, 1], [7, 1], [7, 7], [1, 7]])])[:14]
+    'data:image/png'
+    """
+    picture = Image.fromarray(
+        photo if photo.dtype == np.uint8 else levels(photo, own_limits(photo))
+    )
     picture.thumbnail((longest, longest))
     picture = picture.convert("RGB")
     for corners in outlines:

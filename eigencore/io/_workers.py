@@ -27,6 +27,12 @@ class Reporter:
         self._done, self._step, self._text = self._done + self._step, size, text
         self.report(0)
 
+    def part(self, start: float, end: float) -> "Reporter":
+        """For one pass of a step that takes several: its 0 to 1 is the step's `start` to `end`."""
+        part = Reporter(lambda share, _: self.report(start + share * (end - start)))
+        part.total = part._step = 1
+        return part
+
     def report(self, share: float) -> None:
         if self._progress and (now := time.monotonic()) - self._last >= REPORT_SECONDS:
             self._last = now

@@ -60,6 +60,17 @@ def cropped_to(image: Array, shape: Shape) -> Array:
     return np.asarray(source.resize(shape[::-1], smoothing, reducing_gap=3))
 
 
+def stacked(images: list[Array], is_deep: list[bool]) -> tuple[Array, list[str]]:
+    """Images of one size on one scale, in colour if any has it, and notes on what that took."""
+    notes = []
+    if any(is_deep) and not all(is_deep):
+        images = [im / 257 if deep else im for im, deep in zip(images, is_deep, strict=True)]
+        notes.append(f"{sum(is_deep):,} of 16 bits brought to the 8-bit scale of the rest")
+    if any(image.ndim == 3 and (image != image[..., :1]).any() for image in images):
+        return np.stack([im if im.ndim == 3 else np.dstack([im] * 3) for im in images]), notes
+    return np.stack([image[..., 0] if image.ndim == 3 else image for image in images]), notes
+
+
 def checked_shape(what: str, shape: Shape | None) -> Shape | None:
     """A caller's (height, width) as plain whole numbers."""
     if shape is None:

@@ -1,11 +1,9 @@
-"""Find faces with the Viola-Jones detectors that ship inside OpenCV.
+"""Find faces with the Viola-Jones detector that ships inside OpenCV.
 
 A quick scan proposes boxes. Each is then set upright on its eyes and looked at closely, which
 rules out the clutter that the scan took for a face.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from math import ceil
 from queue import Empty, SimpleQueue
@@ -14,20 +12,20 @@ from typing import Any
 import numpy as np
 
 from eigencore.images import Array, Floats
-from eigencore.photo.landmarks import box_on, find_landmarks
+from eigencore.photo.landmarks import EYES, box_on, find_landmarks
 from eigencore.photo.window import Window, check_photo, cut, grey_bytes
 
-DETECTOR, SECOND_DETECTOR = "frontalface_alt2", "frontalface_alt"
-SMALLEST = 20  # the side of the smallest face that they see, in pixels
-DETECTOR_ZOOM = 1.06  # their boxes are this much larger than ours
-TILTS = (0, -25, 25)  # in degrees; the detectors bear about 15 more to either side
+CASCADE = "haarcascade_frontalface_alt2.xml"
+SMALLEST = 20  # the side of the smallest face that the detector sees, in pixels
+DETECTOR_ZOOM = 1.06  # its boxes are this much larger than ours
+TILT = 25  # of the tilted scans, in degrees; the detector bears about 15 more to either side
 SCANNED_SIDES = (160, 320, 640, 1280)  # of a square with as many pixels as each scan has
-FEWEST_VOTES = 11
-BYSTANDER = 0.45  # a face narrower than this share of the largest is in the background
+BYSTANDER = 0.3  # a face narrower than this share of the largest is in the background
+# The votes that a face needs, as its eyes wander from 0 to 4% of its box between attempts.
+WANDER, VOTES_NEEDED = (0, 0.04), (2.5, 22)
 EVIDENCE_SIDE = 40
 
-# One cascade cannot serve two threads at once, so each call borrows one.
-_idle_cascades: defaultdict[str, SimpleQueue[Any]] = defaultdict(SimpleQueue)
+_idle_cascades: SimpleQueue[Any] = SimpleQueue()  # one cascade cannot serve two threads at once
 
 
 def find_faces(photo: Array) -> list[Window]:
@@ -40,37 +38,32 @@ def find_faces(photo: Array) -> list[Window]:
     1
     """
     grey = grey_bytes(check_photo(photo))
-    votes: dict[Window, int] = {}
-    largest = None  # the first scan looks for faces of any size, and the rest for smaller ones
-    for side in SCANNED_SIDES:
-        scale = side / grey.size**0.5
-        # Tilted scans are slow. Spare them where they would only look for a portrait's company.
-        tilts = TILTS[:1] if len(votes) == 1 or side == SCANNED_SIDES[-1] else TILTS
+    faces: list[Window] = []
+
+    def scan(scale: float, tilts: tuple[int, ...], largest: int) -> None:
         for rough in _proposals(grey, scale, tilts, largest):
-            if not _is_among(rough, votes):
-                box = box_on(find_landmarks(grey, rough))
-                if (count := face_votes(grey, box)) >= FEWEST_VOTES and not _is_among(box, votes):
-                    votes[box] = count
-        narrowest = BYSTANDER * max((box.width for box in votes), default=0)
-        if scale >= 1 or SMALLEST / scale <= narrowest:
+            if not _is_among(rough, faces):
+                # Twice, since one attempt can stop short where the box was far off.
+                box = box_on(find_landmarks(grey, box_on(find_landmarks(grey, rough))))
+                if not _is_among(box, faces) and _is_face(grey, box):
+                    faces.append(box)
+
+    for level, side in enumerate(SCANNED_SIDES):
+        scale = side / grey.size**0.5
+        largest = round(2.4 * SMALLEST) if level else 0  # the scan before saw the larger faces
+        scan(scale, (0,), largest)
+        # Fine scans are slow, so they are tilted only where that is likely to find someone.
+        if level == 0 or (level == 1 and not faces) or (level < 3 and len(faces) > 1):
+            scan(scale, (-TILT, TILT), largest)
+        narrowest = BYSTANDER * max((box.width for box in faces), default=0)
+        if scale >= 1.5 or SMALLEST / scale <= narrowest:
             break
-        largest = round(2.4 * SMALLEST)
-    middle = Window.centred(grey.shape, grey.shape)
+    middle = Window.whole(grey.shape)
 
     def prominence(box: Window) -> float:
         return box.width * (1 - box.distance_to(middle) / max(grey.shape))
 
-    return sorted((box for box in votes if box.width >= narrowest), key=prominence, reverse=True)
-
-
-def face_votes(grey: Array, box: Window) -> int:
-    """How often the less convinced of two detectors fires on the face in this very box."""
-    patch = grey_bytes(cut(grey, (72, 72), box.nudged(zoom=44 / 72)))
-    counts = []
-    for detector in (DETECTOR, SECOND_DETECTOR):
-        x, y, _, _ = _scan(patch, detector, 1.1, 0, 40, 62).T
-        counts.append(int((np.hypot(x - 36, y - 36) < 7).sum()))
-    return min(counts)
+    return sorted((box for box in faces if box.width >= narrowest), key=prominence, reverse=True)
 
 
 def face_evidence(images: Array) -> float:
@@ -91,13 +84,11 @@ def face_evidence(images: Array) -> float:
     votes = []
     for image in np.nan_to_num(images).astype(np.float32):
         small = grey_bytes(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-        votes.append(_scan(np.pad(small, 10, "edge"), DETECTOR, 1.1, 1)[:, 3].max(initial=0))
+        votes.append(_scan(np.pad(small, 10, "edge"), 1.1, 1)[:, 3].max(initial=0))
     return float(np.log1p(votes).mean())
 
 
-def _proposals(
-    grey: Array, scale: float, tilts: tuple[int, ...], largest: int | None
-) -> Iterator[Window]:
+def _proposals(grey: Array, scale: float, tilts: tuple[int, ...], largest: int) -> list[Window]:
     """Rough boxes, the surest first, from scans of the photo at this scale."""
     from eigencore._opencv import cv2
 
@@ -107,45 +98,59 @@ def _proposals(
     small = cv2.createCLAHE(2, (2, 2)).apply(small)  # the detector skips what is dim
     # The detector expects some room around a face, which a tight crop lacks.
     margin = 8 if largest else max(8, min(height, width) // 6)
-    found = []
+    whole, found = Window.whole(small.shape), []
     for tilt in tilts:
-        whole = Window(width / 2, height / 2, width, height)
         reach = np.abs(whole.nudged(tilt=tilt).outline - (whole.x, whole.y)).max(axis=0)
         columns, rows = (2 * np.ceil(reach + (0 if tilt else margin))).astype(int).tolist()
         if rows * columns > 4 * (height + 2 * margin) * (width + 2 * margin):
             continue  # a long strip, which would be mostly empty once tilted
         view = Window(whole.x, whole.y, columns, rows, tilt)
         turned = cut(small, (rows, columns), view).astype(np.uint8)
-        for x, y, side, votes in _scan(turned, DETECTOR, 1.15, 1, SMALLEST, largest).tolist():
+        for x, y, side, votes in _scan(turned, 1.15, 1, SMALLEST, largest).tolist():
             x, y = (view.to_photo((x / columns - 0.5, y / rows - 0.5)) / scale).tolist()
             side /= scale * DETECTOR_ZOOM
             if 0 < x < grey.shape[1] and 0 < y < grey.shape[0]:
                 found.append((votes, Window(x, y, side, side, tilt)))
-    return (box for _, box in sorted(found, key=lambda entry: -entry[0]))
+    return [box for _, box in sorted(found, key=lambda entry: -entry[0])]
 
 
-def _is_among(box: Window, faces: dict[Window, int]) -> bool:
+def _is_face(grey: Array, box: Window) -> bool:
+    """On a face the detector fires many times, and the eyes are found again from any start.
+
+    Either sign can make up for the other: glasses cost votes, and shadow makes the eyes wander.
+    """
+    close_up = grey_bytes(cut(grey, (72, 72), box.nudged(zoom=44 / 72)))
+    x, y, _, _ = _scan(close_up, 1.1, 0, 40, 62).T
+    votes = int((np.hypot(x - 36, y - 36) < 7).sum())
+    if not VOTES_NEEDED[0] < votes < VOTES_NEEDED[1]:
+        return votes >= VOTES_NEEDED[1]
+    starts = box.nudged(0.07, 0.05, 1.1, 9), box.nudged(-0.07, -0.05, 0.9, -9)
+    eyes = box.to_shares([find_landmarks(grey, start)[:2] for start in starts])
+    wander = np.linalg.norm(eyes - EYES, axis=2).mean(axis=1).max()
+    return bool(votes >= np.interp(wander, WANDER, VOTES_NEEDED))
+
+
+def _is_among(box: Window, faces: list[Window]) -> bool:
     return any(box.distance_to(face) < 0.5 * max(face.width, box.width) for face in faces)
 
 
 def _scan(
-    image: Array,
-    detector: str,
-    step: float,
-    neighbours: int,
-    smallest: int = SMALLEST,
-    largest: int | None = None,
+    image: Array, step: float, neighbours: int, smallest: int = SMALLEST, largest: int = 0
 ) -> Floats:
-    """(k, 4): the centre's x and y, the side and the votes of each face that OpenCV sees."""
+    """(k, 4): the centre's x and y, the side and the votes of each face that OpenCV sees.
+
+    With 0 `neighbours`, each vote has a row of its own. A `largest` of 0 sets no limit.
+    """
     from eigencore._opencv import cv2
 
     cascade = None
     with suppress(Empty):
-        cascade = _idle_cascades[detector].get_nowait()
-    cascade = cascade or cv2.CascadeClassifier(f"{cv2.data.haarcascades}haarcascade_{detector}.xml")
-    sizes = {"minSize": (smallest,) * 2, "maxSize": (largest or 0,) * 2}
-    boxes, votes = cascade.detectMultiScale2(image, step, neighbours, **sizes)
-    _idle_cascades[detector].put(cascade)
+        cascade = _idle_cascades.get_nowait()
+    cascade = cascade or cv2.CascadeClassifier(cv2.data.haarcascades + CASCADE)
+    boxes, votes = cascade.detectMultiScale2(
+        image, step, neighbours, minSize=(smallest, smallest), maxSize=(largest, largest)
+    )
+    _idle_cascades.put(cascade)
     left, top, side, _ = np.reshape(boxes, (-1, 4)).T
     found = np.column_stack(
         [left + side / 2, top + side / 2, side, votes if neighbours else np.ones_like(side)]

@@ -1,22 +1,20 @@
 """Frame, light and judge a photo's face as one dataset would."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
+from math import nan
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from eigencore.errors import DataError
 from eigencore.faces import Faces
-from eigencore.images import Array, Floats, Shape, shape_within, shrink
-from eigencore.photo.detection import find_faces
-from eigencore.photo.patches import GRID, PATCH, SIDE, PatchSpace, unit
-from eigencore.photo.window import Window, check_photo, cut
+from eigencore.images import Array, Floats, Shape, to_grey
+from eigencore.photo.framing import Framing
+from eigencore.photo.judge import CannotJudge, Judge, core_of
+from eigencore.photo.landmarks import box_on, find_landmarks
+from eigencore.photo.window import Window, check_photo, cut, grey_bytes
 
-FEWEST_FACES = 8
-MOST_FRAMES, MOST_EXAMPLES, MOST_STRANGERS, DECOYS = 280, 120, 48, 24
-COMPONENTS = 30
-LIMIT = 0.75  # of the way from the median stranger to the median decoy
+LIGHT_SAMPLE, LIGHT_SHAPE = 100, (16, 16)  # how many cores the light is measured on, and their size
+USUAL = 0.95  # the share of real faces that are nearer to face space than an unusual one
 
 FaceVerdict = Literal["a face", "an unusual face", "not a face"]
 
@@ -41,129 +39,147 @@ class Placement:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FaceSpace:
-    """What it takes to put a photo into one dataset. Build it with `FaceSpace.of`."""
+    """What it takes to put a photo into one dataset. Build it with `FaceSpace.of`.
+
+    A photo is an (h, w) or (h, w, 3) array, whether the dataset is grey or in colour.
+
+    >>> import eigencore as ec
+    >>> from eigencore.photo import find_faces
+    >>> faces = ec.sample()
+    >>> space, photo = FaceSpace.of(faces[:300]), faces.images[390]
+    >>> placed = space.place(photo, find_faces(photo)[0])
+    >>> space.cut(photo, placed).shape, space.verdict(space.distance(photo, placed))
+    ((112, 92), 'a face')
+    """
 
     shape: Shape
     value_range: tuple[float, float]
-    core: Window  # where the dataset's images have eyes, nose and mouth
-    cores: PatchSpace
-    frames: PatchSpace  # of whole images
-    typical: Floats  # (k, SIDE, SIDE): cores of plain, well-lit faces, in stored values
-    real_distances: Floats  # of faces that the space was not fitted to
-    limit: float  # anything further is not a face
+    box: Window  # where the dataset's images have the face
+    brightness: Floats  # (2,): the range of the mean of a core, bar the extremes
+    contrast: Floats  # (2,): likewise of its standard deviation
+    tint: Floats | None  # (h, w, 3): the mean face less its grey; None for grey faces
+    judge: Judge | None
+    reason: str  # why it cannot judge; empty where it can
 
     @classmethod
     def of(cls, faces: Faces) -> Self:
-        """Learn a dataset's framing, lighting and distances from a sample of its faces."""
-        if len(faces) < FEWEST_FACES:
-            raise DataError(
-                f"Fitting a photo takes at least {FEWEST_FACES} faces to learn from, not "
-                f"{len(faces)}. Load more, or use the built-in faces."
-            )
-        is_stranger = _strangers(faces)
-        known = _spread(faces.images, ~is_stranger, MOST_EXAMPLES)
-        strangers = _spread(faces.images, is_stranger, MOST_STRANGERS)
-        core = _core_of(_usual_box(known))
+        """Learn a dataset's framing, light and distances from a seeded sample of its faces."""
+        framing = Framing.of(faces)
+        try:
+            judge, reason = Judge.of(faces, framing), ""
+        except CannotJudge as refusal:
+            judge, reason = None, str(refusal)
+        sample = faces.images[np.random.default_rng(0).permutation(len(faces))[:LIGHT_SAMPLE]]
+        lights = [_light(image, core_of(framing.box)) for image in sample]
+        brightness, contrast = np.quantile(lights, [0.02, 0.98], axis=0).T
+        mean = sample.mean(axis=0)
+        tint = mean - _grey(mean)[..., None] if faces.is_colour else None
+        return cls(
+            faces.shape, faces.value_range, framing.box, brightness, contrast, tint, judge, reason
+        )
 
-        def aligned(space: PatchSpace, images: Array, start: Window = core) -> Floats:
-            return np.array([space.align(image, start)[1] for image in images])
-
-        # Loosely framed faces would teach the space any edge anywhere, so line them up first.
-        rough = PatchSpace.of(np.array([cut(image, PATCH, core) for image in known]), 3)
-        examples = aligned(rough, known)
-        cores = PatchSpace.of(examples, COMPONENTS)
-        training = _spread(faces.images, ~faces.is_test, MOST_FRAMES)
-        frames = PatchSpace.of(shrink(training, PATCH).astype(float), COMPONENTS)
-        # Both get the search that a photo gets, since searching brings anything closer.
-        real = cores.distance(aligned(cores, strangers))
-        decoys = cores.distance(aligned(cores, _clouds(), Window(SIDE, SIDE, SIDE, SIDE)))
-        limit = float((1 - LIMIT) * np.median(real) + LIMIT * np.median(decoys))
-        typical = examples[np.argsort(rough.distance(examples))[: len(examples) // 2]]
-        return cls(faces.shape, faces.value_range, core, cores, frames, typical, real, limit)
+    @property
+    def can_judge(self) -> bool:
+        """Whether the dataset is large and even enough for a verdict. If not, see `reason`."""
+        return self.judge is not None
 
     @property
     def m(self) -> int:
         """The number of components that distances are measured from."""
-        return len(self.cores.basis)
+        return len(self.judge.basis) if self.judge else 0
+
+    @property
+    def real_distances(self) -> Floats:
+        """The distances of real faces that those components were not fitted to."""
+        return self.judge.real_distances if self.judge else np.empty(0)
+
+    @property
+    def limit(self) -> float:
+        """Anything further is not a face."""
+        return self.judge.limit if self.judge else nan
 
     @property
     def nbytes(self) -> int:
-        """The memory that it holds."""
-        parts = (self.cores, self.frames, self.typical, self.real_distances)
-        return sum(part.nbytes for part in parts)
+        """The memory that it holds, bar a few small arrays."""
+        arrays = (self.tint, self.judge.basis if self.judge else None)
+        return sum(array.nbytes for array in arrays if array is not None)
 
     def place(self, photo: Array, box: Window | None = None) -> Placement:
-        """The dataset's frame on the photo, fitted from a box of `find_faces`.
+        """The dataset's frame on the photo, around a box of `find_faces`.
 
-        Without a box it is the centre crop, moved only if that turns up a clear face.
+        Without a box it is the centre crop, moved only if a clear face lies near that.
         """
-        whole = Window.centred(self.shape, self.shape)
+        whole = Window.whole(self.shape)
         crop = Window.centred(self.shape, check_photo(photo).shape)
-        centre = Placement(crop, self.core.carried(whole, crop))
-        core, patch = self.cores.align(photo, _core_of(box) if box else centre.core)
-        clear = (np.median(self.real_distances) + self.limit) / 2
-        if not box and self.cores.distance(patch[None])[0] > clear:
-            return centre
-        # Some datasets centre the head and not the nose, so the frame gets a fit of its own.
-        frame, _ = self.frames.align(photo, whole.carried(self.core, core), GRID)
-        return Placement(frame, core)
+        if box is None:
+            centre = self.box.carried(whole, crop)
+            box = box_on(find_landmarks(grey_bytes(photo), centre))
+            if not self.judge or self.verdict(self.judge.distance(photo, core_of(box))) != "a face":
+                return Placement(crop, core_of(centre))
+        return Placement(whole.carried(self.box, box), core_of(box))
 
     def cut(self, photo: Array, placement: Placement) -> Floats:
-        """The (h, w) image in the frame, in the dataset's values."""
-        patch = cut(check_photo(photo), PATCH, placement.core)
-        # Faces lit from the same side have a like contrast; the dataset's average may not.
-        likeness = np.tensordot(unit(self.typical), patch - patch.mean())
-        alike = self.typical[np.argsort(-likeness)[:8]]
-        contrast = max(patch.std(), 0.05 * abs(patch.mean()))  # a wall's grain stays faint
-        gain = alike.std(axis=(1, 2)).mean() / contrast if contrast else 0
-        image = (cut(photo, self.shape, placement.frame) - patch.mean()) * gain + alike.mean()
+        """The image in the frame, with the dataset's shape, colour and range of values.
+
+        The face keeps its own brightness and contrast, as far as the dataset has faces like that.
+        """
+        low, high = self.value_range
+        black, white = (0, 255) if photo.dtype == np.uint8 else (photo.min(), photo.max())
+        # Most datasets hold bytes even where no pixel reaches 0 or 255.
+        if low >= 0 and 128 < high <= 255:
+            low, high = 0, 255
+        scale = (high - low) / (float(white) - float(black) or 1)
+
+        mean, spread = _light(check_photo(photo), placement.core)
+        brightness = np.clip(low + scale * (mean - black), *self.brightness)
+        contrast = np.clip(scale * spread, *self.contrast)
+        gain = min(contrast / spread, 8 * scale) if spread else 0  # a wall's grain stays faint
+        image = (cut(photo, self.shape, placement.frame).astype(float) - mean) * gain + brightness
+        if self.tint is None:
+            image = _grey(image)
+        elif image.ndim == 2:
+            image = image[..., None] + self.tint
         return image.clip(*self.value_range)
 
     def distance(self, photo: Array, placement: Placement) -> float:
-        """Of the placed face from face space; compare with `real_distances`."""
-        patch = cut(check_photo(photo), PATCH, placement.core)
-        return float(self.cores.distance(patch[None])[0])
+        """Of the placed face from face space, from 0 to about 1; NaN where it cannot judge."""
+        return self.judge.distance(check_photo(photo), placement.core) if self.judge else nan
 
-    def verdict(self, distance: float) -> FaceVerdict:
-        """A distance in words. An unusual face is further than 95% of the real ones."""
-        if distance > self.limit:
-            return "not a face"
-        return "an unusual face" if distance > np.quantile(self.real_distances, 0.95) else "a face"
+    def verdict(self, distance: float, found: bool = True) -> FaceVerdict | None:
+        """A distance in words; None where it cannot judge.
 
+        Pass `found=False` where `find_faces` saw no face: a doubtful case is then not a face.
+        """
+        if not self.judge:
+            return None
+        if distance <= min(self.limit, np.quantile(self.real_distances, USUAL)):
+            return "a face"
+        return "an unusual face" if found and distance <= self.limit else "not a face"
 
-def _core_of(box: Window) -> Window:
-    """Brows to chin, within a box of the detector."""
-    return box.nudged(down=0.07, zoom=1.35)
-
-
-def _usual_box(images: Array) -> Window:
-    """Where the detector sees the face in these images; a tight crop where it sees none."""
-    shape = height, width = images.shape[1:]
-    small = shrink(images, shape_within(shape, 48 * 48))
-    # Centred data has no mean face, but some of its images still look like faces.
-    boxes = find_faces(small.mean(axis=0))[:1] or [
-        box for image in small[::4] for box in find_faces(image)[:1]
-    ]
-    if not boxes:
-        return Window(width / 2, 0.45 * height, 1.2 * min(shape), 1.2 * min(shape))
-    x, y, side = np.median([astuple(box)[:3] for box in boxes], axis=0) * width / small.shape[2]
-    return Window(float(x), float(y), float(side), float(side))
-
-
-def _strangers(faces: Faces) -> NDArray[np.bool_]:
-    """A quarter of the people, as a visitor is a stranger too; else the last quarter of faces."""
-    if faces.labels is not None and len(faces.people) >= 4:
-        return np.isin(faces.labels, faces.people[3::4])
-    return np.arange(len(faces)) >= 0.75 * len(faces)
+    def explanation(self, distance: float, found: bool = True) -> str:
+        """Two sentences on how the verdict was reached, or on why there is none."""
+        if not (verdict := self.verdict(distance, found)):
+            return self.reason
+        conclusion = {
+            "a face": "so this counts as a face",
+            "an unusual face": "so this is a face, but unlike those in the dataset",
+            "not a face": f"and anything above {self.limit:.2f} is not a face"
+            if distance > self.limit
+            else "and the face detector saw nothing either, so this is not a face",
+        }[verdict]
+        return (
+            f"We rebuilt the middle of the picture from {self.m} eigenfaces and measured what is "
+            f"left over: {distance:.2f}, where 0 is a perfect match and about 1 is none. "
+            f"Real faces that are new to these eigenfaces leave about "
+            f"{np.median(self.real_distances):.2f}, {conclusion}."
+        )
 
 
-def _spread(images: Array, among: NDArray[np.bool_], most: int) -> Array:
-    """A seeded sample of the marked images."""
-    return images[np.random.default_rng(0).permutation(np.flatnonzero(among))[:most]]
+def _light(photo: Array, core: Window) -> tuple[float, float]:
+    """The mean and the standard deviation of the grey under a window."""
+    grey = _grey(cut(photo, LIGHT_SHAPE, core).astype(float))
+    return float(grey.mean()), float(grey.std())
 
 
-def _clouds() -> Floats:
-    """Seeded noise with the 1/f spectrum of natural scenes: pictures of nothing."""
-    noise = np.random.default_rng(0).normal(size=(DECOYS, 2 * SIDE, 2 * SIDE))
-    frequency = np.hypot(*np.meshgrid(np.fft.rfftfreq(2 * SIDE), np.fft.fftfreq(2 * SIDE)))
-    return np.fft.irfft2(np.fft.rfft2(noise) / np.maximum(frequency, 0.5 / SIDE))
+def _grey(image: Floats) -> Floats:
+    return to_grey(image) if image.ndim == 3 else image

@@ -28,6 +28,11 @@ class Window:
     tilt: float = 0.0  # degrees clockwise
 
     @classmethod
+    def whole(cls, shape: tuple[int, ...]) -> Self:
+        """All of a photo of this shape."""
+        return cls(shape[1] / 2, shape[0] / 2, shape[1], shape[0])
+
+    @classmethod
     def centred(cls, shape: Shape, within: tuple[int, ...]) -> Self:
         """The largest window with the proportions of `shape` in a photo of shape `within`."""
         scale = min(within[0] / shape[0], within[1] / shape[1])

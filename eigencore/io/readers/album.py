@@ -1,9 +1,7 @@
 """Many image files -> one stack at a common size, with the labels that their paths give."""
 
 import posixpath
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -18,7 +16,7 @@ from eigencore.io.errors import TooLarge
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File
 from eigencore.io.readers.image import Picture, decode
-from eigencore.photo import alignment, find_faces
+from eigencore.photo import alignment, copies
 
 SIZE_SAMPLE = 24  # how many headers tell what to expect of the rest
 BATCH_BYTES = 2**18
@@ -38,57 +36,83 @@ def read_album(
     """The faces, then their names and the columns that their paths give."""
     files = _without_strays(files, left_out)
     title = "the image files" if len(files) > 1 else files[0].name
-    try:
-        headers = _each(lambda file: decode(file, lambda _: 0, colour), _sample(files, SIZE_SAMPLE))
-    except DataError:  # go through them all, to name every damaged file
-        headers = _each(lambda file: decode(file, lambda _: 1e-9, colour), files, reporter)
-    count = round(len(files) * len(headers) / len({header.file.name for header in headers}))
-    channels = max(header.pixels.shape[2:] for header in headers)
+    sample = _sample(files, SIZE_SAMPLE)
+    headers = _each(lambda file: decode(file, lambda _: 0, colour), sample, strict=False)
+    count = round(len(files) * len(headers) / len(sample))
+    channels = max((header.pixels.shape[2:] for header in headers), default=())
 
     def working_shape(stored: Shape) -> Shape:
         shape = pixels.within(stored, resolution or limits.working_shape(count, stored + channels))
         limits.check_faces(title, count, shape + channels)
         return shape
 
-    def cropped(file: File, shape: Shape) -> Iterable[Picture]:
-        for picture in decode(file, lambda full: max(np.divide(shape, full)), colour):
-            yield replace(picture, pixels=pixels.cropped_to(picture.pixels, shape))
-
-    stored, pictures = headers[0].shape, headers
-    if is_plain := not align and count > 1 and _is_uniform(headers):
-        pictures = _each(partial(cropped, shape=working_shape(stored)), files, reporter)
-    if not (is_plain and _is_uniform(pictures)):
-        kept = _survey(files, _part(reporter, 0, 0.2))
-        files, count = [*{id(p.file): p.file for p in kept}.values()], len(kept)
-        shapes, pictures = [picture.shape for picture in kept], []
-        if align is None and (len(set(shapes)) > 1 or count == 1):
-            align = alignment.needs_aligning(_each(_framing, _sample(files, alignment.SAMPLE)))
-        stored = alignment.ALIGNED_SHAPE if align else pixels.common_shape(shapes)
-        read = partial(_aligned, colour=colour, in_folders=_in_folders(files)) if align else cropped
-        pictures = _each(partial(read, shape=working_shape(stored)), files, _part(reporter, 0.2, 1))
-        found = {picture.file.name for picture in pictures}
-        left_out += [(f.name, "a photo with no face") for f in files if f.name not in found]
-        if not pictures:
-            raise DataError(
-                f"No face was found in {title}. Use photos that show the face from the front, or "
-                "load them without aligning."
+    # Most datasets are of one size and format, and take a single pass.
+    pictures: list[Picture] = []
+    if not align and count > 1 and _is_uniform(headers):
+        stored = headers[0].shape
+        pictures = _each(partial(_cropped, working_shape(stored), colour), files, reporter)
+    if not _is_uniform(pictures):
+        shapes = _without_copies(_each(_thumbnails, files, reporter.part(0, 0.3)), left_out)
+        kept = {*shapes, *(page.rpartition("#")[0] for page in shapes)}
+        files, count = [file for file in files if file.name in kept], len(shapes)
+        if align is None and (len(set(shapes.values())) > 1 or count == 1):
+            sample = _sample(files, alignment.SAMPLE)
+            align = alignment.need_aligning(
+                (next(_searched(f)).pixels for f in sample), len(sample)
             )
+        stored = alignment.ALIGNED_SHAPE if align else pixels.common_shape([*shapes.values()])
+        read = partial(_aligned, _in_folders(files)) if align else _cropped
+        pictures = _each(partial(read, working_shape(stored), colour), files, reporter.part(0.3, 1))
+        pictures = [picture for picture in pictures if picture.page in shapes]
+        seen = {picture.page for picture in pictures}
+        left_out += [(name, "a photo with no face in it") for name in shapes if name not in seen]
+    if not pictures:
+        raise DataError(
+            f"No face was found in {title}. Use photos from the front, or do not align."
+        )
 
-    images, notes = _stacked(pictures)
-    if align:
-        notes.insert(0, "each found in its photo and aligned by the eyes")
-    elif odd := sum(picture.shape != stored for picture in pictures):
-        notes.insert(0, f"{odd:,} of another size cropped and scaled to match")
+    images, note = pixels.stacked([p.pixels for p in pictures], [p.is_deep for p in pictures])
+    notes = ["found in the photos and aligned by the eyes"] if align else []
+    if not align and (odd := sum(picture.shape != stored for picture in pictures)):
+        notes.append(f"{odd:,} of another size cropped and scaled to match")
     layout = Layout(images.shape[1:3], channels="grey" if images.ndim == 3 else "interleaved")
     vectors = pixels.narrowed(images.reshape(len(images), -1))
     return [
-        Variable("", title, vectors, layout, stored, ", ".join(notes), aligned=bool(align)),
+        Variable("", title, vectors, layout, stored, ", ".join(notes + note), aligned=bool(align)),
         *(Variable("", key, values) for key, values in _columns(pictures).items()),
     ]
 
 
+def _cropped(shape: Shape, colour: bool, file: File) -> Iterator[Picture]:
+    for picture in decode(file, lambda full: max(shape[0] / full[0], shape[1] / full[1]), colour):
+        yield picture._replace(pixels=pixels.cropped_to(picture.pixels, shape))
+
+
+def _aligned(
+    portraits: Container[str], shape: Shape, colour: bool, file: File
+) -> Iterator[Picture]:
+    for photo in _searched(file, colour):
+        is_reduced = photo.pixels.shape[:2] != photo.shape
+        whole = (lambda: next(decode(file, lambda _: 1, colour)).pixels) if is_reduced else None
+        faces = alignment.aligned_faces(photo.pixels, shape, file.name in portraits, whole)
+        for number, face in enumerate(faces, 1):
+            yield photo._replace(pixels=face, face=f"#{number}" if len(faces) > 1 else "")
+
+
+def _searched(file: File, colour: bool = False) -> Iterator[Picture]:
+    return decode(file, lambda full: alignment.SEARCHED_SIDE / max(full), colour)
+
+
+def _thumbnails(file: File) -> Iterator[copies.Thumbnail]:
+    for p in decode(file, lambda full: copies.DECODED_SIDE / min(full), colour=True):
+        yield copies.Thumbnail.of(p.page, p.pixels, p.shape, p.format, p.is_deep)
+
+
 def _each(
-    work: Callable[[File], Iterable[Result]], files: list[File], reporter: Reporter | None = None
+    work: Callable[[File], Iterable[Result]],
+    files: list[File],
+    reporter: Reporter | None = None,
+    strict: bool = True,
 ) -> list[Result]:
     """All that the files give. It carries on past damaged ones, so as to name them together."""
     faults: dict[str, DataError] = {}
@@ -105,17 +129,16 @@ def _each(
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
     batches = [files[start : start + step] for start in range(0, len(files), step)]
     done = list(in_threads(do_batch, batches, reporter or Reporter()))
-    if not faults:
+    if not faults or not strict:
         return [result for batch in done for result in batch]
     first, *rest = sorted(faults, key=naming.natural_key)
     if len(faults) == len(files) or isinstance(faults[first], TooLarge):
         raise faults[first]
     names = ", ".join(rest if len(rest) <= NAMED_FAULTS else [*rest[:NAMED_FAULTS], "..."])
-    advice = (
-        f"{len(rest):,} more cannot be read: {names}. Or remove them" if rest else "Or remove it"
+    more = f"{len(rest):,} more cannot be read: {names}. Or remove them" if rest else "Or remove it"
+    raise DataError(
+        f"{faults[first]} {more}: the other {len(files) - len(faults):,} images are sound."
     )
-    sound = len(files) - len(faults)
-    raise DataError(f"{faults[first]} {advice}: the other {sound:,} images are sound.")
 
 
 def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
@@ -128,44 +151,27 @@ def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
     return [file for file in files if file.name.count("/") > top]
 
 
-def _survey(files: list[File], reporter: Reporter) -> list[Picture]:
-    def small(file: File) -> Iterable[Picture]:
-        for picture in decode(file, lambda full: 64 / min(full)):
-            yield replace(picture, pixels=picture.pixels[:1, :1].copy())
-
-    return _each(small, files, reporter)
-
-
-def _framing(file: File) -> list[bool | None]:
-    return [alignment.is_loosely_framed(next(decode(file, lambda full: 1000 / max(full))).pixels)]
-
-
-def _aligned(file: File, shape: Shape, colour: bool, in_folders: set[str]) -> Iterable[Picture]:
-    for picture in decode(file, lambda full: 1000 / max(full), colour):
-        boxes = find_faces(picture.pixels)
-        boxes = boxes[:1] if file.name in in_folders else alignment.in_reading_order(boxes)
-        for number, box in enumerate(boxes, 1):
-            face = alignment.align_face(picture.pixels, box, shape)
-            yield replace(picture, pixels=face, page=number if len(boxes) > 1 else picture.page)
-
-
-def _stacked(pictures: list[Picture]) -> tuple[Array, list[str]]:
-    """The pixels on one scale, in colour if any of them has it, and a note of what that took."""
-    images, notes = [picture.pixels for picture in pictures], []
-    if 0 < (deep := sum(picture.is_deep for picture in pictures)) < len(pictures):
-        images = [p.pixels / 257 if p.is_deep else p.pixels for p in pictures]
-        notes.append(f"{deep:,} of 16 bits brought to the 8-bit scale of the rest")
-    if any(image.ndim == 3 and (image != image[..., :1]).any() for image in images):
-        return np.stack([im if im.ndim == 3 else np.dstack([im] * 3) for im in images]), notes
-    return np.stack([image[..., 0] if image.ndim == 3 else image for image in images]), notes
+def _without_copies(thumbnails: list[copies.Thumbnail], left_out: LeftOut) -> dict[str, Shape]:
+    """The name and full shape of each picture that is the best or only copy of itself."""
+    lesser = copies.find_copies(thumbnails)
+    left_out += [(name, f"another copy of {best}") for name, best in lesser.items()]
+    return {picture.name: picture.shape for picture in thumbnails if picture.name not in lesser}
 
 
 def _columns(pictures: list[Picture]) -> dict[str, Array]:
-    paths = [_bare(picture.file.name) for picture in pictures]
-    columns = {"names": np.array([p.name for p in pictures]), **naming.columns_from_paths(paths)}
-    if len(Counter(paths)) > 1 and all(picture.page for picture in pictures):
-        columns["stacks"] = np.array(paths)
-    return columns
+    """A file's path speaks for all its pages, but names nobody in a group photo."""
+    rows = {name: row for row, name in enumerate(dict.fromkeys(p.file for p in pictures))}
+    paths = [
+        posixpath.splitext(name)[0] if formats.has_image_suffix(name) else name for name in rows
+    ]
+    of_files = naming.columns_from_paths(paths)
+    if len(rows) > 1 and all(picture.page != picture.file for picture in pictures):
+        of_files["stacks"] = np.array(paths)
+    row, in_group = [rows[p.file] for p in pictures], np.array([p.face != "" for p in pictures])
+    columns = {"names": np.array([picture.page + picture.face for picture in pictures])}
+    for key, values in of_files.items():
+        columns[key] = values[row] if key == "split" else np.where(in_group, "", values[row])
+    return {key: values for key, values in columns.items() if (values != "").any()}
 
 
 def _in_folders(files: list[File]) -> set[str]:
@@ -180,15 +186,3 @@ def _is_uniform(pictures: list[Picture]) -> bool:
 
 def _sample(files: list[File], count: int) -> list[File]:
     return [files[pick] for pick in np.random.default_rng(0).permutation(len(files))[:count]]
-
-
-def _part(reporter: Reporter, start: float, end: float) -> Reporter:
-    """Reports one pass over the files as this part of the whole."""
-    part = Reporter(lambda share, _: reporter.report(start + share * (end - start)))
-    part.total = 1
-    part.begin("", 1)
-    return part
-
-
-def _bare(name: str) -> str:
-    return posixpath.splitext(name)[0] if formats.has_image_suffix(name) else name

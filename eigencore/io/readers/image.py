@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -26,20 +25,16 @@ _HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cxms]|mif1|msf1)", re.S)
 _ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)  # the EXIF tag, and its quarter turns
 
 
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """An image file, or one page of a TIFF."""
+class Picture(NamedTuple):
+    """An image file, one page of a TIFF, or one face in either."""
 
-    file: File
-    page: int | None  # counted from 1, where the file has several
+    file: str
+    page: str  # the file's name, followed by #1, #2 and so on where it has several pages
     format: str
     shape: Shape  # upright, at full size
     is_deep: bool  # whether it holds integers of more than 8 bits
     pixels: Array  # (h, w) or (h, w, 3), at any size
-
-    @property
-    def name(self) -> str:
-        return f"{self.file.name}#{self.page}" if self.page else self.file.name
+    face: str = ""  # #1, #2 and so on in a group photo
 
 
 def is_image(file: File) -> bool:
@@ -59,25 +54,25 @@ def decode(file: File, scale: Callable[[Shape], float], colour: bool = False) ->
     `scale` maps the full shape to the least scale that will do, so that less has to be decoded.
     At 0, only the header is read, and one blank pixel stands for the picture.
     """
-    content = file.read()
-    if (plain := _plain_pgm(file.name, content)) is not None:
-        yield Picture(file, None, "PPM", (plain.shape[0], plain.shape[1]), False, plain)
+    name, content = file.name, file.read()
+    if (plain := _plain_pgm(name, content)) is not None:
+        yield Picture(name, name, "PPM", (plain.shape[0], plain.shape[1]), False, plain)
         return
-    image = _open(file.name, content)
-    with decoding(file.name, "an image"):
-        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-        for page in range(1, pages + 1):
-            if page > 1:
-                image.seek(page - 1)
-            _check_size(file.name, image)
+    image = _open(name, content)
+    with decoding(name, "an image"):
+        is_tiff = image.format == "TIFF"
+        pages = getattr(image, "n_frames", 1) if is_tiff else 1
+        for number in range(pages):
+            if number:
+                image.seek(number)
+            if image.width * image.height > limits.PHOTO_PIXELS:
+                raise _too_large(name)
             # Pillow gives a TIFF's size as it will be once it is turned.
-            is_sideways = image.format != "TIFF" and image.getexif().get(_ORIENTATION) in _SIDEWAYS
+            is_sideways = not is_tiff and image.getexif().get(_ORIENTATION) in _SIDEWAYS
             shape = image.size if is_sideways else image.size[::-1]
-            is_deep = image.mode.startswith("I")
+            page, is_deep = f"{name}#{number + 1}" if pages > 1 else name, image.mode[0] == "I"
             pixels = _pixels(image, min(1, scale(shape)), colour)
-            yield Picture(
-                file, page if pages > 1 else None, image.format or "", shape, is_deep, pixels
-            )
+            yield Picture(name, page, str(image.format), shape, is_deep, pixels)
 
 
 def _pixels(image: "Image", scale: float, colour: bool) -> Array:
@@ -117,11 +112,6 @@ def _open(name: str, content: bytes) -> "Image":
             if formats.has_image_suffix(name):
                 raise ValueError("it does not begin as an image does") from error
             raise NotData(name, "not an image", "Choose a JPEG, PNG or HEIC file.") from error
-
-
-def _check_size(name: str, image: "Image") -> None:
-    if image.width * image.height > limits.PHOTO_PIXELS:
-        raise _too_large(name)
 
 
 def _too_large(name: str) -> TooLarge:
