@@ -1,15 +1,23 @@
+from base64 import b64decode
+from io import BytesIO
+
 import numpy as np
 import plotly.graph_objects as go
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 import eigencore as ec
 from eigencore.homework import (
+    combine_image,
     display_image,
     get_covariance,
     get_eig,
+    get_eig_perc,
     get_eig_prop,
     load_and_center_dataset,
+    perturb_image,
+    project_and_reconstruct_image,
     project_image,
 )
 
@@ -79,3 +87,54 @@ def test_misuse_is_named(tmp_path):
         get_eig(np.ones((3, 2)), 1)
     with pytest.raises(ValueError, match="d x m"):
         project_image(np.ones(3), np.ones((2, 3)))
+
+
+def test_other_years_functions():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(500, 400))
+    S = np.cov(x.T)
+    U = get_eig(S, k=300)[1]
+    assert_array_equal(U, get_eig(S, 300)[1])
+    assert_array_equal(get_eig_perc(S, perc=0.005)[1], get_eig_prop(S, 0.005)[1])
+    P = U @ U.T
+    assert_allclose(project_and_reconstruct_image(x[0], U), P @ x[0])
+    assert_allclose(combine_image(x[0], x[1], U, 0.2), P @ (0.2 * x[0] + 0.8 * x[1]))
+    noisy = perturb_image(x[0], U, 9, seed=1)
+    assert_allclose(P @ noisy, noisy)
+    noise = U.T @ (noisy - x[0])
+    assert noise.std() == pytest.approx(9, rel=0.1) and abs(noise.mean()) < 1.5
+    assert not np.allclose(perturb_image(x[0], U, 9), perturb_image(x[0], U, 9))
+    for counts in ({}, {"m": 2, "k": 2}):
+        with pytest.raises(TypeError, match="as m or as k"):
+            get_eig(S, **counts)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(64, 64), (32, 32), (60, 50), (56, 46)])
+def test_the_pixel_order_is_inferred(shape, order):
+    faces = ec.Faces.of(ec.sample().resized(shape).images, order=order)
+    x = faces.vectors - faces.vectors.mean(axis=0)
+    for face in (0, 133, 399):
+        rows = [x[face]] if shape in [(32, 32), (60, 50)] else [x[face], x[face].copy()]
+        for row in rows:
+            figure = display_image(row, row / 2, show=False)
+            assert_array_equal(figure.data[0].z, faces.layout.to_images(x[face]))
+
+
+def test_three_panels_with_the_colour_photo():
+    grey = ec.sample()[:1].resized((60, 50)).images[0].astype(float)
+    photo = np.random.default_rng(0).integers(0, 256, (218, 178, 3), np.uint8)
+    figure = display_image(photo.ravel(), grey.ravel(), grey.ravel() / 2, show=False)
+    titles = [note.text for note in figure.layout.annotations]
+    assert titles == ["Full colour", "Original", "Reconstructed"]
+    (picture,) = (trace for trace in figure.data if trace.type == "image")
+    assert_array_equal(Image.open(BytesIO(b64decode(picture.source.partition(",")[2]))), photo)
+    assert_array_equal(figure.data[-1].z, grey / 2)
+
+
+def test_the_figure_is_returned_and_shown_once(shown, small):
+    figure = display_image(*small.images[:2])
+    figure._ipython_display_()  # as a notebook does with the last value of a cell
+    assert len(shown) == 1 and isinstance(figure, go.Figure)
+    assert_array_equal(figure.data[1].z, small.images[1])
+    assert type(display_image(*small.images[:2], show=False)) is go.Figure and len(shown) == 1
