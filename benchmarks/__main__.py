@@ -7,6 +7,7 @@ SECTIONS = [
     "fitting",
     "loading",
     "recognition",
+    "checking",
     "photo",
     "appearance",
     "uploading",

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from eigencore.appearance import Appearance, fit_appearance
+from eigencore.checking import check
 from eigencore.data import sample
 from eigencore.errors import DataError
 from eigencore.faces import Faces
@@ -16,6 +17,7 @@ __all__ = [
     "DataError",
     "Faces",
     "Model",
+    "check",
     "explore",
     "fit",
     "fit_appearance",

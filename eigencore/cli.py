@@ -6,10 +6,13 @@ import socket
 import sys
 from pathlib import Path
 
+from eigencore.checking import command
 from eigencore.images import Shape
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["check"]:
+        sys.exit(command.main(sys.argv[2:]))
     ours, for_streamlit = _split(sys.argv[1:])
     if parser().parse_intermixed_args(ours).share:
         hosts = (f"--server.allowedHosts={host}" for host in _hosts_on_the_network())

@@ -1,6 +1,7 @@
 """Every answer here, right or wrong, is worked out in plain NumPy as a student would."""
 
-import io
+# ruff: noqa: F811
+
 import tracemalloc
 
 import numpy as np
@@ -10,58 +11,7 @@ import scipy.linalg
 import eigencore as ec
 from eigencore.checking import check
 from eigencore.faces import Layout
-
-M, FACE = 5, 17
-
-
-class Homework:
-    """A dataset stored column by column, and the right answers for it."""
-
-    def __init__(self, X, shape):
-        self.faces = ec.Faces.of(Layout(shape, "F").to_images(X), order="F")
-        self.model = ec.fit(self.faces)
-        self.X, self.n, self.mean = X, len(X), X.mean(axis=0)
-        self.centred = X - self.mean
-        self.S = np.cov(X, rowvar=False)
-        self.w, self.V = np.linalg.eigh(self.S)
-        self.values, self.U = self.w[::-1][:M], self.V[:, ::-1][:, :M]
-        self.projection = self.U @ self.U.T @ self.centred[FACE % self.n]
-
-    def check(self, array, **options):
-        (verdict,) = check(array, self.faces, model=self.model, **options)
-        return verdict
-
-
-def homework(shape, count):
-    images = ec.sample().resized(shape).images[:count]
-    return Homework(images.transpose(0, 2, 1).reshape(count, -1), shape)
-
-
-@pytest.fixture(scope="module", params=[((12, 10), 400), ((16, 13), 90)], ids=["tall", "wide"])
-def work(request):
-    return homework(*request.param)
-
-
-@pytest.fixture(scope="module")
-def yale(reference):
-    return Homework(np.load(reference / "course" / "YaleB_32x32.npy"), (32, 32))
-
-
-def as_text(form):
-    def save(array):
-        file = io.StringIO()
-        np.savetxt(file, array, fmt=form)
-        return np.loadtxt(file.getvalue().splitlines())
-
-    return save
-
-
-FORMS = {
-    "float64": np.asarray,
-    "float32": np.float32,
-    "decimals": as_text("%.4f"),
-    "digits": as_text("%.5e"),
-}
+from tests.student_work import FACE, FORMS, Homework, M, as_text, work, yale  # noqa: F401
 
 
 def solve(data, S):
@@ -117,7 +67,7 @@ def test_single_precision_throughout(work, form):
     w, V = scipy.linalg.eigh(S)
     U = V[:, ::-1][:, :40]
     for answer in (S, w[::-1], U, U @ (U.T @ data[3]), U @ (U.T @ work.centred[3])):
-        assert work.check(as_text(form)(answer)).status == "correct"
+        assert work.check(as_text(form)(answer)).summary == "correct"
 
 
 def svd(data):
@@ -140,7 +90,14 @@ RIGHT = {
     "projection image": lambda h: h.faces.layout.to_images(h.projection),
     "whole numbers": lambda h: h.projection.round(),
     "all projections": lambda h: h.centred @ h.U @ h.U.T,
-    "whole face": lambda h: h.V @ h.V.T @ h.centred[FACE],
+    "projections as columns": lambda h: h.U @ h.U.T @ h.centred.T,
+    "the first five projections": lambda h: h.centred[:5] @ h.U @ h.U.T,
+    "projections of any faces": lambda h: h.centred[[40, 3, 77]] @ h.U @ h.U.T,
+    "one face at several m": lambda h: [h.U[:, :m] @ h.centred[4].dot(h.U[:, :m]) for m in (2, 5)],
+    "weights as columns": lambda h: h.U.T @ h.centred.T,
+    "the first three faces' weights": lambda h: h.centred[:3] @ h.U,
+    "every face's first weight": lambda h: h.centred @ h.U[:, 0],
+    "centred faces": lambda h: h.centred,
     "weights": lambda h: h.centred[FACE] @ h.U,
     "all weights": lambda h: h.centred @ h.U,
 }
@@ -176,9 +133,9 @@ SLIPS = [
     (["Rows for columns"], lambda h: np.cov(h.X)),
     (["Rows for columns"], lambda h: h.centred @ h.centred.T / (h.n - 1)),
     (["Rows for columns"], lambda h: np.linalg.eigvalsh(np.cov(h.X))[::-1][:M]),
-    (["Rows for columns"], lambda h: svd(h.centred).Vh[:M]),
+    (["Eigenvectors as rows"], lambda h: svd(h.centred).Vh[:M]),
     (["Rows for columns"], lambda h: svd(h.centred).U[:, :M]),
-    (["Rows for columns"], lambda h: h.V[:, ::-1].T),
+    (["Eigenvectors as rows"], lambda h: h.V[:, ::-1].T),
     (["Rows for columns"], lambda h: h.V[-M:]),
     (["Rows for columns"], lambda h: h.V[::-1][:M].T),
     (["Rows for columns", "Ascending order"], lambda h: h.V[:, -M:][::-1]),
@@ -188,8 +145,31 @@ SLIPS = [
     (["The mean not taken off"], lambda h: h.U @ h.U.T @ h.X[FACE]),
     (["The mean not taken off"], lambda h: h.X[FACE] @ h.U),
     (["The mean not taken off", "The mean added back"], lambda h: h.U @ h.U.T @ h.X[FACE] + h.mean),
+    (["The face itself"], lambda h: h.centred[FACE]),
+    (["The face itself"], lambda h: h.X[FACE]),
+    (["Standardised pixels"], lambda h: np.corrcoef(h.X.T)),
+    (["Pixels divided by 255"], lambda h: h.projection / 255),
+    (["Pixels divided by 255"], lambda h: h.centred @ h.U / 255),
+    (["Whitened"], lambda h: h.centred @ h.U / np.sqrt(h.values)),
+    (["A constant factor"], lambda h: h.S * (h.n - 1) / (h.n + 1)),
+    (["A constant factor"], lambda h: h.values * 3),
+    (["A constant factor"], lambda h: h.projection * 2),
+    (["A constant factor"], lambda h: -h.projection),
+    (["A constant factor"], lambda h: h.centred @ h.U / h.n),
+    (["A constant factor"], lambda h: h.centred @ h.U @ h.U.T / 5),
+    (["Ascending order"], lambda h: h.centred @ h.U[:, ::-1]),
+    (["Not sorted"], lambda h: h.centred @ h.U[:, [0, 2, 1, 4, 3]]),
 ]
-CONVENTIONS = ("Divided by n", "Not divided", "Pixels", "Shares", "The mean added")
+CONVENTIONS = (
+    "Divided",
+    "Not divided",
+    "Pixels",
+    "Shares",
+    "The mean added",
+    "Eigenvectors as rows",
+    "Standardised",
+    "Whitened",
+)
 
 
 @pytest.mark.parametrize(("slips", "make"), SLIPS, ids=[" + ".join(s) for s, _ in SLIPS])
@@ -209,8 +189,6 @@ def nudged(array, by):
 UNKNOWN = {
     "one entry of S": lambda h: nudged(h.S, 1e-3),
     "one entry, divided by n": lambda h: nudged(np.cov(h.X.T, bias=True), 1e-3),
-    "divided by n + 1": lambda h: h.S * (h.n - 1) / (h.n + 1),
-    "correlation": lambda h: np.corrcoef(h.X.T),
     "one eigenvalue": lambda h: nudged(h.values, 1e-3),
     "a guess": lambda h: np.array([float(f"{value:.0e}") for value in h.values]),
     "small numbers": lambda h: np.array([0.03, 0.02]),
@@ -221,7 +199,6 @@ UNKNOWN = {
     "identity": lambda h: np.eye(len(h.S))[:, :M],
     "zero vectors": lambda h: np.zeros_like(h.U),
     "one pixel": lambda h: nudged(h.projection, 0.01),
-    "doubled": lambda h: 2 * h.projection,
     "noise": lambda h: np.random.default_rng(0).normal(0, 30, len(h.S)),
 }
 
@@ -235,10 +212,11 @@ def test_nothing_is_guessed(work, name, form):
 
 
 def test_how_far_off_and_what_to_show(work):
-    verdict = work.check(work.S * 1.02)
+    verdict = work.check(work.S + 0.02 * work.S[::-1])
     assert verdict.error == pytest.approx(0.02)
     assert "2%" in verdict.message
     assert verdict.display == "matrix"
+    assert "1.02 times" in work.check(work.S * 1.02).message
     assert np.allclose(verdict.expected, work.S[:6, :6])
 
     verdict = work.check(work.projection + work.mean)
@@ -332,7 +310,7 @@ def test_large_faces_need_no_square_matrix():
         ([[1, 2], [3]], "length"),
         (np.array([1, np.nan]), "NaN"),
         (np.array([1 + 1j, 2]), "eigh"),
-        (np.ones((7, 3)), "shape"),
+        (np.ones((2, 3, 4)), "shape"),
         (np.ones((2, 3, 4, 5)), "shape"),
         (np.empty(0), "empty"),
         (np.broadcast_to(1.0, (10304, 10304)), "810 MB"),

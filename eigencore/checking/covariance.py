@@ -5,13 +5,14 @@ from functools import cache, partial
 
 import numpy as np
 
+from eigencore._rows import row_blocks
 from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt
+from eigencore.checking.finding import Finding, best_factor, relative_error
 from eigencore.checking.limits import MAX_SIDE
 from eigencore.checking.precision import Answer, Precision
 from eigencore.checking.question import Question
 from eigencore.checking.slips import Slips
-from eigencore.checking.verdict import Finding, relative_error
 from eigencore.errors import DataError
 from eigencore.images import Floats
 
@@ -30,7 +31,11 @@ def examine(answer: Answer, question: Question) -> Finding:
 
     @cache
     def right_rows(count: int) -> Floats:
-        return _pixel_rows(question, question.right, count)
+        return (
+            question.scatter_matrix()
+            if count == d
+            else _pixel_rows(question, question.right, count)
+        )
 
     def explain(attempt: Attempt, precision: Precision) -> Slips | None:
         if len(theirs) == d:
@@ -46,6 +51,10 @@ def examine(answer: Answer, question: Question) -> Finding:
 
     expected = right_rows(d if len(theirs) == d else min(d, 8)) / (question.n - 1)
     found, error = question.search(answer, explain), relative_error(theirs, expected)
+    if found is None and error is not None:
+        factor, size = best_factor(theirs, expected), np.abs(theirs.diagonal()).max()
+        if any(p.matches(theirs, expected * factor, size) for p in answer.precisions):
+            found = (slips.constant_factor(factor),)
     subject = f"the {d} x {d} covariance matrix"
     return Finding("covariance", found, subject, "matrix", theirs, expected, error)
 
@@ -63,11 +72,12 @@ def _scaled(
 
 def _pixel_rows(question: Question, attempt: Attempt, count: int) -> Floats:
     """The first rows of XᵀX, in the source's pixel order."""
-    rows = attempt.scatter.times(question.upright(np.eye(count, question.d)))
-    return question.faces.layout.to_vectors(question.images(rows))
+    pixels = question.flat(np.arange(question.d)[None])[0, :count]
+    return question.flat(attempt.scatter.rows(pixels))
 
 
 def _face_rows(attempt: Attempt, count: int) -> Floats:
     """The first rows of XXᵀ."""
-    centred = attempt.centred(attempt.rows)
-    return centred[:count] @ centred.T
+    rows = attempt.rows[:count]
+    blocks = row_blocks(len(rows), len(attempt.mean))
+    return np.vstack([attempt.weights(attempt.rows, attempt.centred(rows[b])).T for b in blocks])

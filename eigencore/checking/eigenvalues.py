@@ -1,15 +1,16 @@
 """Check eigenvalues, flat or on a diagonal."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from eigencore.checking import slips
+from eigencore.checking import approximation, slips
 from eigencore.checking.attempts import Attempt
-from eigencore.checking.precision import Answer, Precision
+from eigencore.checking.finding import Finding, best_factor, relative_error, the_top
+from eigencore.checking.precision import Answer, Precision, agreeing_digits, digits_to_convince
 from eigencore.checking.question import Question
 from eigencore.checking.slips import Slips
-from eigencore.checking.verdict import Finding, relative_error, the_top
 from eigencore.images import Floats
 
 
@@ -29,6 +30,7 @@ def examine(answer: Answer, question: Question) -> Finding:
     descending = np.sort(theirs)[::-1]
 
     def explain(attempt: Attempt, precision: Precision) -> Slips | None:
+        is_loosest = precision is answer.precisions[-1]
         for found, scale, power in _conversions(attempt):
             low, high = (np.array(attempt.scatter.top_bounds) * scale) ** power
             if count and not low * 0.9 <= descending[0] <= high * 1.1:
@@ -39,14 +41,33 @@ def examine(answer: Answer, question: Question) -> Finding:
                 top, size = np.abs(top) ** power, size[:1] ** power * 100
             if precision.matches(descending, top, size):
                 order = _order_slips(theirs, precision.slack(descending, size).min(initial=np.inf))
-                return found + order + question.count_slips(attempt, count)
+                if _is_convincing(descending, top, found, precision):
+                    return found + order + question.count_slips(attempt, count)
+            elif attempt.is_centred and is_loosest and approximation.explains_values(theirs, top):
+                return (*found, slips.APPROXIMATE, *question.count_slips(attempt, count))
         return _smallest(descending, question, attempt, precision) if attempt.is_centred else None
+
+    def explain_by_factor(right: Attempt, precision: Precision) -> Slips | None:
+        top = right.scatter.padded(count) / (len(right.rows) - 1)
+        factor = best_factor(theirs, top)
+        found = (*right.slips, slips.constant_factor(factor))
+        is_multiple = precision.matches(theirs, top * factor, abs(factor) * (top + top[0] / 5))
+        if is_multiple and _is_convincing(theirs[1:], top[1:] * factor, found * 2, precision):
+            return found + question.count_slips(right, count)
+        return None
+
+    found = question.search(answer, explain)
+    if found is None:
+        found = question.quick().search(answer, explain_by_factor)
+    if found and re.search(r"singular|sigma|^s$", answer.name.lower()):
+        renamed = {slips.SINGULAR_VALUES: slips.NAMED_SINGULAR_VALUES}
+        found = tuple(renamed.get(slip, slip) for slip in found)
 
     right_count = question.right_count(count)
     right = question.right.scatter.padded(max(count, right_count)) / (question.n - 1)
     return Finding(
         kind="eigenvalues",
-        slips=question.search(answer, explain),
+        slips=found,
         subject=the_top(count, "eigenvalue"),
         display="values",
         theirs=theirs,
@@ -66,6 +87,12 @@ def _conversions(attempt: Attempt) -> Iterator[tuple[Slips, float, float]]:
         yield (*attempt.slips, slips.SHARES), 1 / total, 1
 
 
+def _is_convincing(theirs: Floats, candidate: Floats, found: Slips, precision: Precision) -> bool:
+    """Whether enough digits agree, not counting any that the student did not write down."""
+    misses = np.maximum(np.abs(theirs - candidate), precision.rounding(theirs))
+    return agreeing_digits(theirs, theirs + misses) >= digits_to_convince(found)
+
+
 def _order_slips(theirs: Floats, slack: float) -> Slips:
     steps = np.diff(theirs)
     if np.all(steps <= slack):
@@ -83,5 +110,8 @@ def _smallest(
             values = attempt.scatter.padded(total) / divisor
             last = values[-len(descending) :]
             if len(last) == len(descending) and precision.matches(descending, last, values[0] / 30):
-                return (*attempt.slips, slips.SMALLEST, *how)
+                found = (*attempt.slips, slips.SMALLEST, *how)
+                is_noise = np.abs(descending).max() < 1e-12 * values[0]  # which stands for zeros
+                if is_noise or _is_convincing(descending, last, found, precision):
+                    return found
     return None

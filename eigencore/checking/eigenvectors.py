@@ -6,22 +6,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigencore._lazy import lazy_property
-from eigencore.checking import slips
+from eigencore.checking import approximation, slips
 from eigencore.checking.attempts import Attempt
-from eigencore.checking.precision import Answer, Precision
+from eigencore.checking.finding import Finding, aligned, relative_error, the_top
+from eigencore.checking.misreadings import find_rows_used
+from eigencore.checking.precision import SINGLE, Answer, Precision
 from eigencore.checking.question import Question
 from eigencore.checking.scatter import Scatter
 from eigencore.checking.slips import Slips
-from eigencore.checking.verdict import Finding, aligned, relative_error, the_top
 from eigencore.images import Array, Floats
 
+KEPT_VALUES = 2**22  # of their vectors, to check their weights and projections by
 FLOOR = 1e-6  # an angle found from its cosine is known no better than this
 STRAY = 0.05  # a solver turns a vector by this times noise x largest eigenvalue / eigenvalue gap
 
 
 def fits(values: Floats, question: Question) -> bool:
-    if question.is_images(values):
-        return True
+    if question.has_pixels(values):
+        return values.size <= question.d**2
     sides = {question.d, question.n, len(question.faces)}
     return values.ndim <= 2 and not sides.isdisjoint(values.shape)
 
@@ -41,7 +43,15 @@ def examine(answer: Answer, question: Question) -> Finding:
                     return (*attempt.slips, slips.ROWS_PICKED), reading
         return None
 
-    found, reading = question.search(answer, explain) or (None, readings[0])
+    def by_rows() -> tuple[Slips | None, _Reading]:
+        for reading in readings:
+            ends = (find_rows_used(vector, question) for vector in reading.vectors[[0, -1]])
+            if (found := next(ends)) and found == next(ends):
+                is_unit = np.allclose(reading.lengths, 1, atol=0.01)
+                return (found if is_unit else (*found, slips.NOT_UNIT)), reading
+        return None, readings[0]
+
+    found, reading = question.search(answer, explain) or by_rows()
     theirs, count = reading.vectors, len(reading.vectors)
     right_count = min(question.right_count(count), question.model.rank)
     expected = aligned(question.model.basis[: max(count, right_count)], theirs)
@@ -55,6 +65,7 @@ def examine(answer: Answer, question: Question) -> Finding:
         expected=question.images(expected[:right_count]),
         error=relative_error(theirs[:compared], expected[:compared]),
         m=count,
+        vectors=theirs.copy() if theirs.size <= KEPT_VALUES else None,
     )
 
 
@@ -69,10 +80,6 @@ class _Reading:
     def lengths(self) -> Floats:
         return np.linalg.norm(self.vectors, axis=1)
 
-    @lazy_property
-    def units(self) -> Floats:
-        return self.vectors / self.lengths[:, None]
-
     def explain(self, attempt: Attempt, precision: Precision, question: Question) -> Slips | None:
         """What is wrong with these as this attempt's eigenvectors, if they are some of them."""
         scatter, count = attempt.scatter, len(self.vectors)
@@ -81,12 +88,15 @@ class _Reading:
         blur = self._blur(precision, slice(None))
         if not self._is_orthogonal(blur + 100 * precision.noise):
             return None
-        weights = scatter.weights(self.units) ** 2
+        weights = (scatter.weights(self.vectors) / self.lengths[:, None]) ** 2
         is_unit = np.all(np.abs(self.lengths - 1) <= blur + 10 * precision.noise)
         length_slips = () if is_unit else (slips.NOT_UNIT,)
         for order_slips, components in _selections(weights, len(attempt.rows), question.d):
             if _lie_along(weights, scatter, components, blur, precision.noise, question.d):
                 return order_slips + length_slips + question.count_slips(attempt, count)
+        is_loosest = precision.noise == SINGLE
+        if is_unit and is_loosest and approximation.explains_vectors(weights, scatter.values):
+            return (slips.APPROXIMATE, *question.count_slips(attempt, count))
         return None
 
     def is_rows_of_eigenvector_matrix(
@@ -94,7 +104,7 @@ class _Reading:
     ) -> bool:
         """Whether each vector holds one pixel of every eigenvector, not the other way round."""
         count, values = len(self.vectors), attempt.scatter.values
-        theirs = np.abs(question.faces.layout.to_vectors(question.images(self.vectors)))
+        theirs = np.abs(question.flat(self.vectors))
         gaps = -np.diff(attempt.scatter.padded(len(values) + 1), prepend=np.inf)
         nearest = np.minimum(gaps[:-1], gaps[1:])
         distinct = np.flatnonzero(nearest > 100 * precision.noise * values[0])
@@ -128,7 +138,9 @@ class _Reading:
         return bool(residual <= 2 * slack * scatter.top_bounds[1])
 
     def _is_orthogonal(self, blur: Floats) -> bool:
-        overlaps = self.units @ self.units.T - np.eye(len(self.units))
+        overlaps = self.vectors @ self.vectors.T
+        overlaps /= np.outer(self.lengths, self.lengths)
+        np.fill_diagonal(overlaps, 0)
         return bool(np.all(np.abs(overlaps) <= blur + blur[:, None]))
 
 
@@ -136,6 +148,8 @@ def _readings(values: Floats, question: Question) -> Iterator[_Reading]:
     d = question.d
     if question.is_images(values):
         yield _Reading((), values.reshape(-1, d))
+    if question.is_images(values) or question.is_images(values, sideways=True):
+        yield _Reading((), question.upright(values.reshape(-1, d)))  # from a plain reshape
         return
     columns = values[:, None] if values.ndim == 1 else values
     if columns.shape[0] == d >= columns.shape[1]:
@@ -190,6 +204,6 @@ def _examine_face_mixes(answer: Answer, question: Question) -> Finding:
         return None
 
     subject = f"{the_top(count, 'eigenvector')}, of {question.d} entries"
-    expected = question.faces.layout.to_vectors(question.model.eigenfaces[: min(count, 8)])
+    expected = question.flat(question.model.basis[: min(count, 8)])
     found = question.search(answer, explain)
     return Finding("eigenvectors", found, subject, "matrix", theirs.T, expected.T, None, count)

@@ -1,117 +1,189 @@
-"""From a student's arrays to a verdict on each."""
+"""From one student's arrays to a verdict on each."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore.checking import slips
-from eigencore.checking.kinds import EXAMINERS, plausible_kinds
-from eigencore.checking.limits import check_size
+from eigencore.checking.finding import ALL_ZEROS, Finding, Remark
+from eigencore.checking.kinds import EXAMINERS, named_kinds, plausible_kinds
+from eigencore.checking.other_dataset import refuse_other_dataset
 from eigencore.checking.precision import Answer
-from eigencore.checking.question import Question
-from eigencore.checking.verdict import Finding, Kind, Verdict
+from eigencore.checking.question import Basis, Question
+from eigencore.checking.verdict import Kind, Verdict, not_checked
 from eigencore.errors import DataError
-from eigencore.faces import Faces
-from eigencore.pca import Model, check_share, fit
 
-LARGEST = 1e38  # float32's limit; far past it, the squares of a student's numbers overflow
 MISORDERED = {slips.ASCENDING, slips.UNSORTED, slips.SMALLEST}
+LATER_STEPS = ("projection", "weights")  # these are judged by the student's other arrays too
+COUNT_NAMES = r"m|k|n_components"
+UNREPEATABLE_NAMES = r"perturb|combin"
 
 
-def check(
-    arrays: ArrayLike | Mapping[str, ArrayLike],
-    faces: Faces,
-    *,
-    kind: Kind | None = None,
-    model: Model | None = None,
-    m: int | None = None,
-    share: float | None = None,
-    face: int | None = None,
+def mark_arrays(
+    arrays: Mapping[str, ArrayLike], question: Question, known: Mapping[str, Kind]
 ) -> list[Verdict]:
-    """Judge one array, or several by name, against the PCA of the training faces.
+    """A verdict on each array that is an answer, in the order given.
 
-    `model` saves a fit, and must be `fit(faces)`. `m`, `share` (that each component must exceed)
-    and `face` say what was asked; without them, any m and any face can be correct.
+    `known` gives the kind of any array whose kind need not be worked out.
     """
-    if kind is not None and kind not in EXAMINERS:
-        raise ValueError(f"kind must be one of {', '.join(EXAMINERS)}, not {kind!r}.")
-    if m is not None and m < 0:
-        raise ValueError(f"m must be a whole number from 0 up, not {m!r}.")
-    if face is not None and not 0 <= face < len(faces):
-        raise ValueError(f"face must lie from 0 to {len(faces) - 1}, not {face!r}.")
-    model = model or fit(faces)
-    if (model.n_faces, model.mean.shape) != (int(np.sum(~faces.is_test)), faces.layout.image_shape):
-        raise ValueError("The model must be the fit of these faces, as they were uploaded.")
-    question = Question(faces, model, m, share if share is None else check_share(share), face)
-
-    named = arrays if isinstance(arrays, Mapping) else {"": arrays}
-    findings: dict[str, Finding] = {}
+    answers: list[Answer] = []
     refusals: dict[str, str] = {}
-    for name, array in named.items():
+    for name, array in arrays.items():
         try:
-            findings[name] = _examine(name, _answer(array), kind, question)
+            answers.append(Answer.of(name, array))
         except DataError as error:
             refusals[name] = str(error)
-    if not findings:
-        raise DataError(next(iter(refusals.values()), "The file holds no arrays to check."))
+    saved_counts = [int(a.values[0]) for a in answers if _is_saved_count(a)]
+    answers = [a for a in answers if a.name in known or not _is_only_given(a, question)]
+    kinds = {answer.name: _kinds(answer, known.get(answer.name), question) for answer in answers}
+
+    findings: dict[str, Finding] = {}
+    for answer in sorted(answers, key=lambda a: any(k in LATER_STEPS for k in kinds[a.name][:1])):
+        try:
+            informed = _informed(question, answer, list(findings.values()), saved_counts)
+            findings[answer.name] = _examine(
+                answer, kinds[answer.name], known.get(answer.name), question, informed
+            )
+        except DataError as error:
+            refusals[answer.name] = str(error)
+    for answer in answers:
+        if answer.name not in known and _is_stray_number(answer, findings.get(answer.name)):
+            findings.pop(answer.name, None)
+            refusals.pop(answer.name, None)
+    refuse_other_dataset(answers, findings, question)
     return [
         _paired(findings[name], list(findings.values())).verdict(name)
         if name in findings
-        else Verdict(name, None, "unknown", "Not checked", refusals[name])
-        for name in named
+        else not_checked(name, refusals[name])
+        for name in arrays
+        if name in findings or name in refusals
     ]
 
 
-def _answer(array: ArrayLike) -> Answer:
-    try:
-        stored = np.asarray(array)
-    except ValueError as error:
-        raise DataError("The rows differ in length. Save each array on its own.") from error
-    if stored.dtype.kind not in "uifc":
-        raise DataError("This array does not hold numbers. Save the result itself, with np.save.")
-    check_size("This array", stored.size * 8)
-    if not np.all(np.abs(stored) < np.float64(LARGEST)):
-        raise DataError(
-            "This array holds NaN, infinite or enormous values. Look for a division by zero, or "
-            "the square root of an eigenvalue that rounding made negative."
-        )
-    if stored.dtype.kind == "c":
-        if np.abs(stored.imag).max(initial=0) > 1e-6 * np.abs(stored.real).max(initial=0):
-            raise DataError(
-                "This array holds complex numbers, as `np.linalg.eig` can give. A covariance "
-                "matrix is symmetric, so use `np.linalg.eigh`."
-            )
-        stored = stored.real
-    return Answer(stored)
+def _is_saved_count(answer: Answer) -> bool:
+    is_whole = answer.values.size == 1 and answer.values[0] >= 1 and answer.values[0] % 1 == 0
+    return bool(is_whole and re.fullmatch(COUNT_NAMES, answer.name.lower()))
 
 
-def _examine(name: str, answer: Answer, kind: Kind | None, question: Question) -> Finding:
-    """The first kind under which the answer is recognised, or else the likeliest."""
-    values = answer.values
-    if not values.size:
-        return _examine_empty(answer, kind, question)
-    kinds = plausible_kinds(name, values, question) if kind is None else [kind]
-    unexplained = []
-    for examiner in (EXAMINERS[each] for each in kinds):
-        if examiner.fits(values, question):
-            unexplained.append(finding := examiner.examine(answer, question))
-            if finding.slips is not None:
-                return finding
-    if unexplained:
-        return unexplained[0]
-    wanted = EXAMINERS if kind is None else {kind: EXAMINERS[kind]}
-    shapes = "; ".join(f"{each}: {wanted[each].shapes.format(d=question.d)}" for each in wanted)
-    raise DataError(
-        f"The shape {answer.stored.shape} does not fit these {question.n} faces of {question.d} "
-        f"pixels ({shapes}). Open the dataset that you worked on."
+def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:
+    """Whether this is one number, such as a threshold or an error, that answers nothing."""
+    name = answer.name.lower()
+    if answer.values.size != 1 or not name or re.search(r"eig.*val|lambda|weight", name):
+        return False
+    return finding is None or finding.kind != "eigenvalues" or finding.slips is None
+
+
+def _is_only_given(answer: Answer, question: Question) -> bool:
+    """Whether the array is something that the student started from: m, the faces or the labels."""
+    values, faces = answer.values, question.faces
+    if _is_saved_count(answer) or np.array_equal(values, np.asarray(faces.labels)):
+        return True
+    claims_a_step = "cent" in answer.name.lower() or set(named_kinds(answer.name)) - {"centred"}
+    if claims_a_step or not answer.name or not question.has_pixels(values):
+        return False
+    pixels = question.right.pixels
+    return any(
+        np.array_equal(theirs[0], pixels[group[0]]) and np.array_equal(theirs, pixels[group])
+        for theirs in question.as_faces(values)
+        for group in map(question.asked_faces, question.face_groups(len(theirs)))
     )
+
+
+def _kinds(answer: Answer, asked: Kind | None, question: Question) -> list[Kind]:
+    if not answer.values.size:
+        return []
+    if asked is None:
+        return plausible_kinds(answer, question)
+    kinds: list[Kind] = ["projection", "weights"] if asked == "projection" else [asked]
+    return [kind for kind in kinds if EXAMINERS[kind].fits(answer.values, question)]
+
+
+def _informed(
+    question: Question, answer: Answer, earlier: list[Finding], saved_counts: list[int]
+) -> Question:
+    """The question, with the m and the eigenvectors of the student's other arrays."""
+
+    def counts_of(kind: Kind) -> list[int]:
+        return [f.m for f in earlier if f.kind == kind and f.m]
+
+    counts = saved_counts or counts_of("eigenvectors") or counts_of("eigenvalues")
+    if counts:  # a name such as "projection_50" gives its own m
+        counts = [*counts, *map(int, re.findall(r"[1-9]\d{0,5}", answer.name))]
+    bases = [Basis(f.slips, f.vectors) for f in earlier if f.vectors is not None and f.slips != ()]
+    return replace(question, own_counts=tuple(counts), own_bases=tuple(bases))
+
+
+def _examine(
+    answer: Answer, kinds: list[Kind], asked: Kind | None, question: Question, informed: Question
+) -> Finding:
+    """The first kind under which the answer is recognised, or else the likeliest."""
+    if not answer.values.size:
+        return _examine_empty(answer, asked, question)
+    if asked is None and re.search(UNREPEATABLE_NAMES, answer.name.lower()):
+        raise DataError(
+            "A perturbed or combined face depends on noise or on choices that the array does not "
+            "show. To check the function that made it, give your module to ec.check."
+        )
+    claimed = [asked] if asked else named_kinds(answer.name)
+    if not kinds:
+        raise _wrong_shape(answer, claimed, question)
+    questions = {kind: informed if kind in LATER_STEPS else question for kind in kinds}
+    if kinds[0] in claimed and question.has_pixels(answer.values):
+        # Its name and shape agree, so it is unlikely to be another kind and wrongly centred too.
+        questions |= {kind: questions[kind].quick() for kind in kinds[1:]}
+    if not answer.values.any():
+        return _examine_zeros(answer, kinds[0], questions[kinds[0]])
+    likeliest = None
+    for finding in _findings(answer, questions):
+        if finding.slips is not None or finding.remark:
+            return finding
+        likeliest = likeliest or finding
+    assert likeliest is not None
+    if asked is None and claimed and likeliest.kind not in claimed:
+        raise _wrong_shape(answer, claimed, question)
+    if answer.name and not claimed:
+        guess = (
+            f"The name does not say what this is, so it was compared with {likeliest.subject}, "
+            "and it differs. If it is something else, ignore this."
+        )
+        likeliest.remark = Remark("Not recognised", guess)
+    return likeliest
+
+
+def _wrong_shape(answer: Answer, claimed: list[Kind], question: Question) -> DataError:
+    shapes = (f"{kind}: {EXAMINERS[kind].shapes}" for kind in claimed or EXAMINERS)
+    return DataError(
+        f"This array of shape {answer.stored.shape} has none of the forms that fit these "
+        f"{question.n} faces ({'; '.join(shapes).format(d=question.d)})."
+    )
+
+
+def _findings(answer: Answer, questions: Mapping[Kind, Question]) -> Iterator[Finding]:
+    """The answer examined as each kind, and then again with its pixels in the other order."""
+    for kind, question in questions.items():
+        yield EXAMINERS[kind].examine(answer, question)
+    for kind, question in questions.items():
+        if kind not in ("eigenvalues", "weights"):
+            layout = replace(question.layout, order="F" if question.layout.order == "C" else "C")
+            turned = replace(question.quick(), layout=layout, own_bases=())
+            if (finding := EXAMINERS[kind].examine(answer, turned)).slips is not None:
+                yield replace(finding, slips=(slips.OTHER_PIXEL_ORDER, *finding.slips))
+
+
+def _examine_zeros(answer: Answer, kind: Kind, question: Question) -> Finding:
+    """Many slips give zeros, and so does code that does nothing, so none of them is named."""
+    finding = EXAMINERS[kind].examine(answer, question.quick())
+    if kind == "projection" and 0 in question.counts(question.right):
+        return finding
+    return replace(finding, slips=None, remark=ALL_ZEROS, error=1.0)
 
 
 def _examine_empty(answer: Answer, kind: Kind | None, question: Question) -> Finding:
     """No components at all, which a threshold can rightly give."""
-    if not question.counts(question.right) or kind in ("covariance", "projection"):
+    if not question.counts(question.right) or kind not in (None, "eigenvalues", "eigenvectors"):
         raise DataError("This array is empty. If a threshold left no components, say which it was.")
     kind = kind or ("eigenvectors" if question.d in answer.stored.shape else "eigenvalues")
     expected = question.model.eigenvalues[: question.right_count(0)]

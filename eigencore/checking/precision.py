@@ -1,14 +1,20 @@
 """How closely a student's numbers can be expected to match, judging by the numbers themselves."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eigencore._lazy import lazy_property
+from eigencore.checking.limits import check_size
+from eigencore.checking.slips import Slips
+from eigencore.errors import DataError
 from eigencore.images import Array, Floats
 
 # The relative error that a whole computation gathers, in float64 and in float32.
 DOUBLE, SINGLE = 1e-10, 1e-5
+LARGEST = 1e38  # float32's limit; far past it, the squares of a student's numbers overflow
 SAMPLE = 4096  # values enough to tell how many digits were written
 FEWEST_DIGITS = 3  # fewer significant digits than this are a guess, not a rounding
 
@@ -41,7 +47,35 @@ class Precision:
 class Answer:
     """One array from a student."""
 
+    name: str
     stored: Array  # real and finite
+
+    @classmethod
+    def of(cls, name: str, array: ArrayLike) -> Self:
+        """Raises `DataError` unless the array holds real, finite numbers, and not too many."""
+        try:
+            stored = np.asarray(array)
+        except (ValueError, TypeError, RuntimeError) as error:  # lists, or a tensor on a GPU
+            raise DataError(
+                "This cannot be made into a NumPy array. If its rows differ in length, save each "
+                "one on its own."
+            ) from error
+        if stored.dtype.kind not in "uifc":
+            raise DataError("This does not hold numbers. Save or return the result itself.")
+        check_size("This array", stored.size * 8)
+        if not np.all(np.abs(stored) < np.float64(LARGEST)):
+            raise DataError(
+                "This array holds NaN, infinite or enormous values. Look for a division by zero, "
+                "or the square root of an eigenvalue that rounding made negative."
+            )
+        if stored.dtype.kind == "c":
+            if np.abs(stored.imag).max(initial=0) > 1e-6 * np.abs(stored.real).max(initial=0):
+                raise DataError(
+                    "This array holds complex numbers, as `np.linalg.eig` can give. A covariance "
+                    "matrix is symmetric, so use `np.linalg.eigh`."
+                )
+            stored = stored.real
+        return cls(name, stored)
 
     @lazy_property
     def values(self) -> Floats:
@@ -58,7 +92,8 @@ class Answer:
         is_float = self.stored.dtype.kind == "f"
         eps = float(np.finfo(self.stored.dtype if is_float else float).eps)
         decimals = _decimals(sample, eps)
-        step = 0.0 if decimals is None else 10.0**-decimals / (2 if is_float else 1)  # ints chop
+        # Floats were rounded to the nearest step, but a cast to integers can lose a whole one.
+        step = 0.0 if decimals is None else 10.0**-decimals / (2 if is_float else 1)
         digits = _decimals(sample / _leading_place(sample), eps)
         digits = None if digits is None else max(digits + 1, FEWEST_DIGITS)
 
@@ -69,6 +104,23 @@ class Answer:
         if eps > np.finfo(float).eps or was_single:
             return [Precision(step, digits, SINGLE)]
         return [Precision(step, digits, DOUBLE), Precision(step, digits, SINGLE, typical / 1000)]
+
+
+def agreeing_digits(theirs: Floats, candidate: Floats, fitted: int = 0) -> float:
+    """How many digits agree, over all the values but the `fitted` that agree best."""
+    theirs, candidate = theirs.ravel()[:SAMPLE], candidate.ravel()[:SAMPLE]
+    misses = np.abs(theirs - candidate) / np.maximum(np.abs(theirs), 1e-300)
+    digits = np.sort(-np.log10(misses.clip(1e-16, 1)))
+    return float(digits[theirs.size - np.count_nonzero(theirs) : len(digits) - fitted].sum())
+
+
+def digits_to_convince(found: Slips, faces_tried: int = 1) -> float:
+    """How many digits must agree to rule out chance, since a few numbers can match anything.
+
+    Each slip, and each face that was tried, is one more way to match by accident.
+    """
+    by_faces = np.log10(faces_tried) + 3 if faces_tried > 1 else 0
+    return float(by_faces + (2 + 2 * len(found) if found else 0))
 
 
 def _decimals(values: Floats, eps: float) -> int | None:

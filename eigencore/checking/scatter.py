@@ -1,12 +1,12 @@
 """A d x d scatter matrix XᵀX, kept as a small core on orthonormal axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from eigencore._lazy import lazy_property
-from eigencore.images import Floats
+from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.solvers import eigenpairs
 
@@ -54,6 +54,7 @@ class Scatter:
     axes: Axes | PixelAxes
     core: Floats
     is_diagonal: bool = False  # and descending, so that there is nothing to decompose
+    _leading: list[Floats] = field(default_factory=list)  # the first eigenvectors, once found
 
     @lazy_property
     def values(self) -> Floats:
@@ -78,7 +79,16 @@ class Scatter:
 
     def times(self, vectors: Floats) -> Floats:
         """The vectors multiplied by the matrix."""
-        return self.axes.to_pixels(self.axes.from_pixels(vectors) @ self.core)
+        coordinates = self.axes.from_pixels(vectors)
+        product = coordinates * self.values if self.is_diagonal else coordinates @ self.core
+        return self.axes.to_pixels(product)
+
+    def rows(self, pixels: Array) -> Floats:
+        """The matrix's rows for these pixels."""
+        if isinstance(self.axes, PixelAxes):
+            return self.core[pixels]
+        coordinates = np.vstack([self.axes.eigenfaces[:, pixels], self.axes.extra[:, pixels]]).T
+        return self.axes.to_pixels(coordinates @ self.core)
 
     def weights(self, vectors: Floats) -> Floats:
         """The vectors' coordinates on the eigenvectors."""
@@ -91,7 +101,17 @@ class Scatter:
 
     def top(self, count: int) -> Floats:
         """The first eigenvectors, with rows of zeros for those that lie off the axes."""
-        return self.combine(np.eye(count, len(self.core)))
+        side = len(self.core)
+        if self.is_diagonal and isinstance(self.axes, Axes) and count <= len(self.axes.eigenfaces):
+            return self.axes.eigenfaces[:count]
+        if self.is_diagonal or count > side // 20:
+            return self.combine(np.eye(count, side))
+        if count > len(self._leading):  # a few are found far sooner than all
+            from scipy.sparse.linalg import eigsh  # slow to import
+
+            start = np.random.default_rng(0).normal(size=side)
+            self._leading[:] = eigsh(self.core, count, which="LA", v0=start)[1].T[::-1]
+        return self.axes.to_pixels(np.reshape(self._leading[:count], (count, side)))
 
     @lazy_property
     def _eigenpairs(self) -> tuple[Floats, Floats]:

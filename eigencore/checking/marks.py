@@ -1,0 +1,145 @@
+"""A class's verdicts as a table of marks and a tally of slips."""
+
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from io import BytesIO
+from typing import get_args
+
+from eigencore._lazy import lazy_property
+from eigencore.checking.feedback import feedback_page
+from eigencore.checking.kinds import named_kinds
+from eigencore.checking.verdict import Kind, Verdict, Verdicts
+from eigencore.io.export import _as_text, _csv
+
+MISSING = "missing"
+COMMON = 0.25  # an answer is expected of everyone once this share of the other students gave it
+TALLY_COLUMNS = ["slip", "status", "students"]
+
+
+@dataclass(eq=False, repr=False)
+class Marks:
+    """What `mark_class` found."""
+
+    verdicts: dict[str, Verdicts]  # by student
+    required: tuple[Kind, ...] = ()  # what the task calls for, whatever the class handed in
+
+    def __repr__(self) -> str:
+        return f"<Marks: {len(self.verdicts)} students; {', '.join(self.questions)}>"
+
+    @lazy_property
+    def questions(self) -> list[str]:
+        """The table's columns of answers, in the order of the assignment."""
+        columns = {column for answers in self._answers.values() for column in answers}
+        columns |= {kind for kind in self.required if kind not in self._shared_names}
+        kinds = get_args(Kind)
+        return sorted(columns, key=lambda column: (kinds.index(column.split(":")[0]), column))
+
+    @lazy_property
+    def table(self) -> list[dict[str, str | int]]:
+        """A row for each student: the status of each question, how many are right, and notes."""
+        given = Counter(column for answers in self._answers.values() for column in answers)
+        enough = COMMON * (sum(map(bool, self._answers.values())) - 1)
+        expected = {q for q in self.questions if q in self.required or given[q] >= enough}
+        rows = []
+        for student, answers in self._answers.items():
+            row: dict[str, str | int] = {"student": student}
+            for question in self.questions:
+                row[question] = _cell(answers.get(question, []), question in expected)
+            row["right"] = sum(
+                all(verdict.status in ("correct", "convention") for verdict in verdicts)
+                for question, verdicts in answers.items()
+                if question in expected
+            )
+            row["notes"] = " ".join(v.message for v in self.verdicts[student] if v.kind is None)
+            rows.append(row)
+        return rows
+
+    @lazy_property
+    def tally(self) -> list[dict[str, str | int]]:
+        """How many students made each slip or chose each convention, the commonest first."""
+        students: dict[str, set[str]] = defaultdict(set)
+        conventions = set()
+        for student, verdicts in self.verdicts.items():
+            for verdict in verdicts:
+                for slip in verdict.slips:
+                    students[slip].add(student)
+                conventions |= set(verdict.conventions)
+        return [
+            {"slip": slip, "status": "convention" if slip in conventions else "slip", "students": n}
+            for slip, n in Counter({slip: len(who) for slip, who in students.items()}).most_common()
+        ]
+
+    def marks_csv(self) -> bytes:
+        """`table` for a spreadsheet, in which names stay text."""
+        header = ["student", *self.questions, "right", "notes"]
+        return _csv(header, ([*map(_as_text, row.values())] for row in self.table))
+
+    def tally_csv(self) -> bytes:
+        """`tally` for a spreadsheet."""
+        return _csv(TALLY_COLUMNS, ([*row.values()] for row in self.tally))
+
+    def feedback_html(self, student: str) -> bytes:
+        """One student's page of feedback."""
+        return feedback_page(student, self.verdicts[student])
+
+    def all_zip(self) -> bytes:
+        """marks.csv, tally.csv and every page of feedback, in one zip."""
+        with zipfile.ZipFile(file := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("marks.csv", self.marks_csv())
+            archive.writestr("tally.csv", self.tally_csv())
+            for student, path in feedback_paths(self.verdicts).items():
+                archive.writestr(path, self.feedback_html(student))
+        return file.getvalue()
+
+    @lazy_property
+    def _shared_names(self) -> dict[Kind | None, set[str]]:
+        """For each kind that the class answered twice or more, the names that most of them used."""
+        names: dict[Kind | None, Counter[str]] = defaultdict(Counter)
+        for verdicts in self.verdicts.values():
+            for verdict in verdicts:
+                names[_kind(verdict)][verdict.name] += 1
+        shared = {
+            kind: {name for name, count in counts.items() if count > len(self.verdicts) / 2}
+            for kind, counts in names.items()
+        }
+        return {kind: common for kind, common in shared.items() if len(common) > 1}
+
+    @lazy_property
+    def _answers(self) -> dict[str, dict[str, list[Verdict]]]:
+        """Each student's verdicts by column."""
+        answers: dict[str, dict[str, list[Verdict]]] = {student: {} for student in self.verdicts}
+        for student, verdicts in self.verdicts.items():
+            for verdict in verdicts:
+                if kind := _kind(verdict):
+                    has_own_column = verdict.name in self._shared_names.get(kind, ())
+                    column = f"{kind}: {verdict.name}" if has_own_column else kind
+                    answers[student].setdefault(column, []).append(verdict)
+        return answers
+
+
+def feedback_paths(students: Iterable[str]) -> dict[str, str]:
+    """A path for each student's page that is safe, and their own on any file system."""
+    paths, taken = {}, set()
+    for student in students:
+        stem = re.sub(r"[^\w-]+", "_", student)[:60]
+        while stem.casefold() in taken:
+            stem += "_"
+        taken.add(stem.casefold())
+        paths[student] = f"feedback/{stem}.html"
+    return paths
+
+
+def _kind(verdict: Verdict) -> Kind | None:
+    """What the array is, or else what its name says that it should have been."""
+    return verdict.kind or next(iter(named_kinds(verdict.name)), None)
+
+
+def _cell(verdicts: list[Verdict], is_expected: bool) -> str:
+    if not verdicts:
+        return MISSING if is_expected else ""
+    if len({verdict.summary for verdict in verdicts}) == 1:
+        return verdicts[0].summary
+    return " | ".join(f"{verdict.summary} ({verdict.name})" for verdict in verdicts)

@@ -1,0 +1,136 @@
+"""Read one student's files into arrays. Nothing in them is ever run, or written to disk."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from eigencore.checking.limits import check_size
+from eigencore.errors import DataError
+from eigencore.images import Array
+from eigencore.io import read_arrays
+from eigencore.io.errors import decoding
+from eigencore.io.gathering import formats
+from eigencore.io.gathering.files import File, Source, as_file
+
+MAX_FILES = 200  # of answers, from one student
+MAX_NESTING = 3  # zips within zips
+HIDDEN = re.compile(r"(^|/)(__MACOSX/|__pycache__/|venv/|\.[^./]|(thumbs\.db|desktop\.ini)$)", re.I)
+NO_ANSWERS = re.compile(
+    r"\.(py|ipynb|m|r|jl|md|tex|pdf|docx?|html?|ya?ml|toml|png|jpe?g|gif|svg)$"
+    r"|(^|/)(readme|licen[cs]e|requirements)[^/]*$",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Submission:
+    """What one student's files hold."""
+
+    arrays: dict[str, Array] = field(default_factory=dict)
+    unreadable: dict[str, str] = field(default_factory=dict)  # the reason, for each such file
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the arrays take."""
+        return sum(array.nbytes for array in self.arrays.values())
+
+
+def read_submission(*sources: Source) -> Submission:
+    """The arrays in some paths or binary files: .npy, .npz, .mat, text, or folders or zips of them.
+
+    A file that cannot be read, or would take the total past `MAX_ANSWER_MB`, is listed with the
+    reason, and the others are still read.
+
+    >>> from io import BytesIO
+    >>> read_submission(BytesIO(b"3 2 1")).arrays
+    {'the file': array([3., 2., 1.])}
+    """
+    files: list[File] = []
+    for source in sources:
+        if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+            files += folder_files(Path(source))
+        else:
+            files.append(as_file(source))
+    return read_files(files)
+
+
+def read_files(files: Iterable[File]) -> Submission:
+    """As `read_submission`, for files that have been listed already."""
+    submission = Submission()
+    for file in _answer_files(files, submission, MAX_NESTING):
+        if len(submission.arrays) + len(submission.unreadable) >= MAX_FILES:
+            raise DataError(f"There are more than {MAX_FILES} answers here. Send only the results.")
+        try:
+            arrays = _read(file, submission.nbytes)
+        except DataError as error:
+            submission.unreadable[file.name] = str(error)
+            continue
+        for name, array in arrays.items():
+            submission.arrays[f"{name} in {file.name}" if name in submission.arrays else name] = (
+                array
+            )
+    return submission
+
+
+def folder_files(folder: Path) -> list[File]:
+    """Every file in a folder or below it that is not hidden, named from that folder."""
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    return [
+        File(name, path.stat().st_size, partial(_open, path))
+        for name, path in paths.items()
+        if path.is_file() and not HIDDEN.search(name)
+    ]
+
+
+def zip_files(archive: zipfile.ZipFile) -> list[File]:
+    """The same for a zip, which must stay open while they are read."""
+    members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+    return [
+        File(name.removeprefix("./"), member.file_size, partial(archive.open, member))
+        for name, member in sorted(members.items())
+        if not name.endswith("/") and not HIDDEN.search(name)
+    ]
+
+
+def _answer_files(files: Iterable[File], submission: Submission, depth: int) -> Iterator[File]:
+    """The files that may hold answers, with each zip replaced by what is in it."""
+    for file in files:
+        if formats.suffix(file.name) != ".zip":
+            if not NO_ANSWERS.search(file.name):
+                yield file
+            continue
+        try:
+            if not depth:
+                raise DataError(f"{file.name} is a zip deep inside other zips. Unpack it first.")
+            check_size(file.name, file.size)
+            with decoding(file.name, "a zip"):
+                members = zip_files(zipfile.ZipFile(BytesIO(file.read())))
+        except DataError as error:
+            submission.unreadable[file.name] = str(error)
+            continue
+        inner = (replace(member, name=f"{file.name}/{member.name}") for member in members)
+        yield from _answer_files(inner, submission, depth - 1)
+
+
+def _read(file: File, already: int) -> dict[str, Array]:
+    """One file's arrays, refused by its size alone if they would not fit beside those read."""
+    what = f"With {file.name}, this work" if already else file.name
+    check_size(what, already + file.size)
+    stream = BytesIO(file.read())
+    stream.name = PurePosixPath(file.name).name
+    if file.kind == "zip":  # a .npz, which may be compressed
+        with decoding(file.name, "a .npz file"), zipfile.ZipFile(stream) as archive:
+            check_size(what, already + sum(member.file_size for member in archive.infolist()))
+    arrays = read_arrays(stream)
+    check_size(what, already + sum(array.nbytes for array in arrays.values()))
+    return arrays
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

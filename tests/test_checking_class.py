@@ -1,0 +1,178 @@
+"""Marking a whole class, from the library and from the command."""
+
+import csv
+import io
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+
+import eigencore as ec
+from eigencore.checking import mark_class
+from eigencore.checking.command import main
+from tests.student_work import FACE, M, homework
+
+WORK = homework((16, 13), 90)
+RIGHT = {"Lambda": np.diag(WORK.values), "U": WORK.U, "projection": WORK.projection}
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def npz(**arrays):
+    np.savez(file := io.BytesIO(), **arrays)
+    return file.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def mark(files, **options):
+    return mark_class(io.BytesIO(zipped(files)), WORK.faces, model=WORK.model, **options)
+
+
+@pytest.fixture(scope="module")
+def files():
+    by_n = RIGHT | {"Lambda": WORK.values * 89 / 90}
+    other = homework((11, 9), 300)
+    return {
+        "hw3/ada.npz": npz(**RIGHT, m=M),
+        "hw3/bo/eigenvalues.npy": npy(WORK.values[::-1]),
+        "hw3/bo/vectors.npy": npy(WORK.U[:, ::-1]),
+        "hw3/bo/hw3.py": b"raise SystemExit",
+        "hw3/cy.zip": zipped({f"work/{name}.npy": npy(array) for name, array in by_n.items()}),
+        "hw3/di.zip": zipped({"U.npy": npy(WORK.U)})[:-30],
+        "hw3/ed.npz": npz(U=other.U, Lambda=other.values),
+        "hw3/=SUM(A1)<script>.npz": npz(**by_n),
+        "hw3/flo.py": b"raise SystemExit",
+        "hw3/.DS_Store": b"",
+        "__MACOSX/hw3/._ada.npz": b"",
+    }
+
+
+def test_the_table_and_the_tally(files):
+    steps = []
+    marks = mark(files, m=M, face=FACE, progress=lambda fraction, text: steps.append(fraction))
+    assert marks.questions == ["eigenvalues", "eigenvectors", "projection"]
+    rows = {row["student"]: [*row.values()][1:] for row in marks.table}
+    assert rows["ada"] == ["correct", "correct", "correct", 3, ""]
+    assert rows["bo"] == ["slip: Ascending order", "slip: Ascending order", "missing", 0, ""]
+    assert rows["cy"] == ["convention: Divided by n", "correct", "correct", 3, ""]
+    for student, cause in {"di": "damaged", "ed": "another dataset", "flo": "never run"}.items():
+        assert rows[student][:4] == ["missing"] * 3 + [0] and cause in rows[student][4]
+    assert [[*row.values()] for row in marks.tally] == [
+        ["Divided by n", "convention", 2],
+        ["Ascending order", "slip", 1],
+    ]
+    assert steps == pytest.approx(np.arange(1, 8) / 7)
+    assert marks.verdicts["ada"][1].theirs.shape == (4, 16, 13)
+
+    strict = mark(files, strict=True)
+    assert (strict.table[3]["student"], strict.table[3]["right"]) == ("cy", 2)
+    assert strict.tally[0] == {"slip": "Divided by n", "status": "slip", "students": 2}
+
+
+def test_the_downloads_keep_names_as_text(files):
+    marks = mark(files)
+    archive = zipfile.ZipFile(io.BytesIO(marks.all_zip()))
+    assert archive.read("marks.csv") == marks.marks_csv()
+    assert len(archive.namelist()) == 2 + 7
+    rows = list(csv.reader(marks.marks_csv().decode("utf-8-sig").splitlines()))
+    assert rows[1][0] == "'=SUM(A1)<script>"
+    page = archive.read("feedback/_SUM_A1_script_.html").decode()
+    assert "<script>" not in page and "&lt;script&gt;" in page
+    assert "Divided by n" in page and page.count("<img") == 4 + 4 + 1 + 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "student"),
+    [
+        ("{who}lee_10{k}_9{k}7{file}_{name}.npy", "annlee_101"),
+        ("{who}lee_LATE_10{k}_9{k}7{file}_{name}-1.npy", "annlee_LATE_101"),
+        ("{who} Lee_10{k}_assignsubmission_file_/{name}.npy", "ann Lee_101"),
+        ("{who} Lee_10{k}_assignsubmission_file_{name}.npy", "ann Lee_101"),
+        ("HW 3_{who}7_attempt_2024-02-01-10-00-00_{name}.npy", "ann7"),
+        ("1{k}-55 - {who} Lee - Feb 1, 2024 1000 AM/{name}.npy", "11-55 - ann Lee"),
+        ("assignment_1_export/submission_{k}/{name}.npy", "submission_1"),
+        ("{who}_lee_{name}.npy", "ann_lee"),
+        ("class\\{who}\\{name}.npy", "ann"),
+    ],
+)
+def test_course_sites_names(pattern, student):
+    marks = mark(
+        {
+            pattern.format(who=who, k=k, file=file, name=name): npy(array)
+            for k, who in enumerate(["ann", "valerie"], 1)
+            for file, (name, array) in enumerate(RIGHT.items())
+        }
+    )
+    assert [row["right"] for row in marks.table] == [3, 3]
+    assert marks.table[0]["student"] == student
+
+
+def test_a_class_of_one_and_one_array_each():
+    assert [row["student"] for row in mark({"ann/U.npy": npy(WORK.U)}).table] == ["ann"]
+    marks = mark({f"all/{who}.npy": npy(WORK.projection) for who in ("Uma", "Valerie", "Vincent")})
+    assert [row["projection"] for row in marks.table] == ["correct"] * 3
+
+
+def test_what_counts_as_missing():
+    files = {f"s{k}.npz": npz(U=WORK.U) for k in range(8)} | {"t.npz": npz(U=WORK.U, S=WORK.S)}
+    first = mark(files, face=0).table[0]
+    assert (first["covariance"], first["projection"]) == ("", "missing")
+
+
+def test_two_answers_of_one_kind_get_a_column_each():
+    both = {"L": WORK.values, "L_prop": WORK.values[:2]}
+    marks = mark({"a.npz": npz(**both), "b.npz": npz(**both), "c.npz": npz(L=WORK.values)})
+    assert marks.questions == ["eigenvalues: L", "eigenvalues: L_prop"]
+    assert [*marks.table[2].values()][1:3] == ["correct", "missing"]
+
+
+def test_the_command(files, tmp_path, capsys):
+    np.save(data := tmp_path / "faces.npy", WORK.X)
+    zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(tmp_path)
+    out = tmp_path / "hw3" / "marks"
+    words = [str(data), str(tmp_path / "hw3"), "--m", str(M), "--face", str(FACE)]
+    assert main(words) == 0 and not out.exists()
+    printed = capsys.readouterr()
+    assert "Marked 7 of 7" in printed.err
+
+    command = [sys.executable, "-m", "eigencore", "check", *words, "--out", str(out)]
+    assert "2  Divided by n" in subprocess.run(command, capture_output=True, text=True).stdout
+    assert main([*words, "--out", str(out)]) == 0  # the earlier marks are no student
+    expected = mark(files, m=M, face=FACE).marks_csv()
+    assert (out / "marks.csv").read_bytes() == expected == printed.out.encode()
+    assert len(list(out.glob("feedback/*.html"))) == 7
+    assert "<img" in (out / "feedback" / "ada.html").read_text()
+
+
+def test_mistakes_in_the_command_are_one_line(tmp_path, capsys):
+    np.save(data := tmp_path / "faces.npy", WORK.X)
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "one.zip").write_bytes(zipped({"a.npz": npz(U=WORK.U)}))
+    for name, options, cause in [
+        ("absent", [], "no folder or zip"),
+        ("empty", [], "0 submissions"),
+        ("faces.npy", [], "zip"),
+        ("one.zip", ["--face", "90"], "0 to 89"),
+    ]:
+        assert main([str(data), str(tmp_path / name), *options]) == 1
+        (line,) = capsys.readouterr().err.splitlines()
+        assert cause in line
+
+
+def test_pages_on_disk_keep_no_pictures_in_memory(tmp_path):
+    marks = mark({"Ann.npz": npz(**RIGHT), "ann.npz": npz(**RIGHT)}, out=tmp_path)
+    assert sorted(path.name.lower() for path in tmp_path.glob("*/*")) == ["ann.html", "ann_.html"]
+    assert marks.verdicts["ann"][1].theirs.size == 0
+    with pytest.raises(ec.DataError, match="new folder"):
+        mark_class(tmp_path, WORK.faces, out=tmp_path)

@@ -1,0 +1,181 @@
+"""What `ec.check` takes: files, modules and each form of the data; and how its verdicts print."""
+
+# ruff: noqa: F811
+
+import io
+import types
+import zipfile
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+
+import eigencore as ec
+from eigencore import homework
+from eigencore.checking import read_submission
+from tests.student_work import FACE, M, work  # noqa: F401
+
+STUDENT = """
+import numpy as np
+from scipy.linalg import eigh
+
+def load_and_center_dataset(filename):
+    x = np.load(filename)
+    return x - x.mean(axis=0)
+
+def get_covariance(dataset):
+    return dataset.T @ dataset / (len(dataset) - 1)
+
+def get_eig(S, k):
+    w, V = eigh(S, subset_by_index=[len(S) - k, len(S) - 1])
+    return np.diag(w[::-1]), V[:, ::-1]
+
+def get_eig_perc(S, perc):
+    w, V = eigh(S, subset_by_value=[perc * S.trace(), np.inf])
+    return np.diag(np.flip(w)), np.fliplr(V)
+
+def project_and_reconstruct_image(image, U):
+    return U @ (U.T @ image)
+
+def perturb_image(image, U, sigma):
+    noise = np.random.default_rng(0).normal(0, sigma, U.shape[1])
+    return U @ (U.T @ image + noise)
+
+def combine_image(image1, image2, U, lam):
+    return U @ (lam * U.T @ image1 + (1 - lam) * U.T @ image2)
+"""
+
+
+def module(right="", wrong=""):
+    assert right in STUDENT
+    student = types.ModuleType("student")
+    exec(STUDENT.replace(right, wrong), vars(student))
+    return student
+
+
+def test_right_modules_are_correct(work):
+    for functions, count in ((module(), 9), (vars(module()), 9), (homework, 12)):
+        verdicts = ec.check(functions, work.faces, m=2, face=FACE)
+        assert [verdict.summary for verdict in verdicts] == ["correct"] * count
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "name", "summary"),
+    [
+        ("x - x.mean(axis=0)", "x", "load_and_center_dataset", "slip: Not centred"),
+        ("x - x.mean(axis=0)", "(x - x.mean(0))[:9]", "load_and_center", "Returned something else"),
+        ("(len(dataset) - 1)", "len(dataset)", "get_covariance", "convention: Divided by n"),
+        ("return dataset.T", "dataset[:] = 0; 1 / 0; dataset.T", "get_cov", "Raised ZeroDivision"),
+        ("return dataset.T", "raise SystemExit; dataset.T", "get_covariance", "Raised SystemExit"),
+        ("return dataset.T", "dataset.T", "get_covariance", "unknown: Returned something else"),
+        ("V[:, ::-1]", "V", "get_eig: U", "slip: Values reordered without their vectors"),
+        ("np.diag(w[::-1]), V", "V", "get_eig", "unknown: Returned something else"),
+        ("np.fliplr(V)", "np.flip(V)", "get_eig_perc: U", "slip: Rows for columns"),
+        ("U @ (U.T @ image)", "image", "project_and", "slip: The face itself"),
+        ("U @ (U.T @ image)", "U.T @ image", "project_and", "unknown: Returned something else"),
+        ("U @ (U.T @ image)", "0 * image", "project_and", "unknown: All zeros"),
+        ("normal(0, sigma,", "normal(0, sigma**0.5,", "perturb_image", "Not the noise"),
+        ("image + noise)", "image + noise[0])", "perturb_image", "Not the noise"),
+        ("image + noise)", "image) + np.resize(noise, len(U))", "perturb", "Noise on the pixels"),
+        ("image1, image2, U", "image2, image1, U", "combine_image", "slip: The two shares swapped"),
+        (
+            "U @ (lam * U.T @ image1 + (1 - lam) * U.T @",
+            "(lam * image1 + (1 - lam) *",
+            "comb",
+            "Pixels",
+        ),
+    ],
+)
+def test_one_slip_fails_only_its_own_function(work, right, wrong, name, summary):
+    verdicts = ec.check(module(right, wrong), work.faces, model=work.model)
+    (failed,) = (verdict for verdict in verdicts if verdict.status != "correct")
+    assert failed.name.startswith(name) and summary in failed.summary
+
+
+def test_a_function_gets_the_path_when_there_is_one(work, tmp_path):
+    np.save(tmp_path / "faces.npy", work.X)
+    student = module("np.load(filename)", "np.load(open(filename, 'rb'))")
+    assert ec.check(student, tmp_path / "faces.npy")[0].status == "correct"
+    assert "pass the path" in ec.check(student, work.faces)[0].message
+
+
+def test_functions_are_checked_on_large_faces_too():
+    assert {verdict.status for verdict in ec.check(module(), ec.sample()[:50])} == {"correct"}
+    with pytest.raises(ec.DataError, match="none of the functions"):
+        ec.check(io, ec.sample())
+
+
+def test_every_form_of_the_data(work, tmp_path):
+    np.save(tmp_path / "faces.npy", work.X)
+    answers = {"U": work.U, "projection": work.projection}
+    for data in (work.X, work.X.T, work.centred, tmp_path / "faces.npy", f"{tmp_path}/faces.npy"):
+        assert [verdict.status for verdict in ec.check(answers, data)] == ["correct"] * 2
+    assert ec.check(answers, work.faces.images)[0].summary == "convention: Another pixel order"
+    assert len(ec.check((np.diag(work.values), work.U), work.X)) == 2
+
+    table = np.random.default_rng(0).normal(size=(50, 7))  # no pictures at all
+    w, V = np.linalg.eigh(np.cov(table.T))
+    verdicts = ec.check({"S": np.cov(table.T), "L": w[::-1], "U": V[:, :-3:-1]}, table)
+    assert [verdict.status for verdict in verdicts] == ["correct"] * 3
+    with pytest.raises(ec.DataError, match="must be Faces"):
+        ec.check(answers, None)
+
+
+def test_files_of_every_kind_and_one_that_is_broken(work, tmp_path):
+    np.savez(tmp_path / "a.npz", U=work.U, m=M)
+    np.savetxt(tmp_path / "values.txt", work.values)
+    savemat(tmp_path / "b.mat", {"U": -work.U})
+    np.save(tmp_path / "S.npy", work.S)
+    (tmp_path / "S.npy").write_bytes((tmp_path / "S.npy").read_bytes()[:999])
+    (tmp_path / "README.txt").write_text("Run hw3.py")
+    paths = sorted(tmp_path.iterdir())
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for path in paths:
+            archive.write(path, f"hw/{path.name}")
+    packed.name = "hw.zip"
+    for files in (tmp_path, paths, packed, read_submission(*paths)):
+        verdicts = ec.check(files, work.faces)
+        assert [verdict.status for verdict in verdicts] == ["correct"] * 3 + ["unknown"]
+        assert verdicts[3].name.endswith("S.npy") and "cut off" in verdicts[3].message
+    assert ec.check(tmp_path / "a.npz", work.faces)[0].m == M
+
+
+def test_a_file_is_never_run(work, tmp_path):
+    (tmp_path / "hw.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\n{STUDENT}")
+    np.save(tmp_path / "U.npy", np.array([{}]), allow_pickle=True)
+    with pytest.raises(ec.DataError, match="never run"):
+        ec.check(tmp_path / "hw.py", work.faces)
+    with pytest.raises(ec.DataError, match="pickled"):
+        ec.check(tmp_path, work.faces)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_answers_past_the_limit_are_refused_unread(tmp_path, monkeypatch):
+    np.savez_compressed(tmp_path / "a.npz", S=np.zeros((600, 600)))
+    for name in "bc":
+        np.save(tmp_path / f"{name}.npy", np.ones(100_000))
+    read = []
+    monkeypatch.setattr("eigencore.checking.limits.MAX_ANSWER_MB", 1)
+    monkeypatch.setattr(
+        "eigencore.checking.reading.read_arrays",
+        lambda file: read.append(file.name) or ec.io.read_arrays(file),
+    )
+    submission = read_submission(tmp_path)
+    assert read == ["b.npy"] and submission.nbytes == 800_000
+    assert ["up to 1 MB" in reason for reason in submission.unreadable.values()] == [True, True]
+
+
+def test_strict_counts_conventions_as_slips(work):
+    answers = {"S": np.cov(work.X.T, bias=True), "U": work.U}
+    verdicts = ec.check(answers, work.faces, strict=True)
+    assert [verdict.summary for verdict in verdicts] == ["slip: Divided by n", "correct"]
+
+
+def test_verdicts_print_briefly_and_names_stay_text(work):
+    verdicts = ec.check({"<b>U": work.U, "L": work.values[::-1]}, work.faces)
+    first, second, advice = repr(verdicts).splitlines()
+    assert (first, second) == ("<b>U – correct", "L – slip: Ascending order")
+    assert advice.strip() == verdicts[1].message
+    table = verdicts._repr_html_()
+    assert table.count("<tr>") == 2 and "&lt;b&gt;U" in table and "<code>eigh</code>" in table
+    assert verdicts[0]._repr_html_().count("<tr>") == 1
