@@ -50,6 +50,7 @@ DRAG = """async (range) => {
 
 # For each page, its controls by role and name, in an order in which each changes something.
 CONTROLS = {
+    "Learn": [("button", "Another face"), ("button", "Next")],
     "Data": [("button", "Next page")],
     "Eigenfaces": [("button", "Eigenface 3"), ("radio", "Red–blue"), ("button", "Next page")],
     "Variance": [("slider", "m"), ("switch", "Log scale"), ("switch", "Singular values too")],

@@ -33,6 +33,7 @@ class Page(NamedTuple):
 
 PAGES = {
     "Home": Page("", "", "home"),
+    "Learn": Page("", "learn", "school"),
     "Data": Page("", "data", "database"),
     "Eigenfaces": Page("", "eigenfaces", "grid_view"),
     "Variance": Page("", "variance", "monitoring"),

@@ -35,6 +35,26 @@ M = Number("m", 60, 0)
 ABOVE = Number("above", 0.01, 0.0, 1)
 REACH = Number("reach", 0.9, 0.0, 1)
 
+# Learn
+STEP = Option(
+    "step",
+    {
+        name: name.title()
+        for name in (
+            *("numbers", "points", "line", "eigenvector", "eigenface"),
+            *("weight", "sum", "bases", "parts", "shift"),
+        )
+    },
+)
+LENS = Numbers("lens")  # a pixel's row and column
+PIXEL_A, PIXEL_B = Numbers("pixel_a"), Numbers("pixel_b")
+ANGLE = Number("angle", 0, 0, 359)
+TURN = Number("turn", 0, 0)  # from noise towards the eigenface, in stops
+UPTO = Numbers("upto")  # the last pixel of the dot product so far
+PATTERNS = Number("patterns", 25, 1)
+LEARNED = Switch("learned")  # NMF and ICA
+SHIFT = Number("shift", 0, -10_000)
+
 # Eigenfaces
 COMPONENT = Number("component", 1, 1)
 EIGENFACES_PAGE = Number("eigenfaces_page", 1, 1)

@@ -1,0 +1,1 @@
+"""The steps of Learn, and the layout that they share."""
