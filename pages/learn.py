@@ -31,7 +31,7 @@ STEPS = {
     ),
     "eigenface": Step(
         "With all the pixels, a direction is a picture",
-        "Press play. A random direction **u** keeps turning towards **S&nbsp;u**, until both agree.",
+        "Press play. A random direction **u** turns towards **S&nbsp;u**, until they line up.",
         all_pixels.eigenface,
     ),
     "weight": Step(
