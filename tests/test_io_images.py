@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageOps
-from pillow_heif import register_heif_opener
+from pillow_heif import from_pillow
 
 import eigencore as ec
 from eigencore.io import TooLarge, interpret, limits, load, open_grey, open_photo, read
@@ -151,11 +151,14 @@ def test_sideways_files_can_be_turned(images):
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_exif_rotation(format, orientation):
-    register_heif_opener()
     face = ec.sample().images[0]
     exif = Image.Exif()
     exif[0x0112] = orientation
-    file = picture("photo", face, format, exif=exif if format == "TIFF" else exif.tobytes())
+    if format == "HEIF":  # without registering the encoder's own plugin, which would decode too
+        heif = from_pillow(Image.fromarray(face))
+        file = written("photo", lambda target: heif.save(target, exif=exif.tobytes()))
+    else:
+        file = picture("photo", face, format, exif=exif if format == "TIFF" else exif.tobytes())
     expected = Image.fromarray(face)
     expected.getexif()[0x0112] = orientation
     expected = np.asarray(ImageOps.exif_transpose(expected))

@@ -123,6 +123,7 @@ class FaceSpace:
 
         The face keeps its own brightness and contrast, as far as the dataset has faces like that.
         """
+        mean, spread = _light(check_photo(photo), placement.core)
         low, high = self.value_range
         black, white = (0, 255) if photo.dtype == np.uint8 else (photo.min(), photo.max())
         # Most datasets hold bytes even where no pixel reaches 0 or 255.
@@ -130,7 +131,6 @@ class FaceSpace:
             low, high = 0, 255
         scale = (high - low) / (float(white) - float(black) or 1)
 
-        mean, spread = _light(check_photo(photo), placement.core)
         brightness = np.clip(low + scale * (mean - black), *self.brightness)
         contrast = np.clip(scale * spread, *self.contrast)
         gain = min(contrast / spread, 8 * scale) if spread else 0  # a wall's grain stays faint

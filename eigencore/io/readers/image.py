@@ -60,15 +60,14 @@ def decode(file: File, scale: Callable[[Shape], float], colour: bool = False) ->
         return
     image = _open(name, content)
     with decoding(name, "an image"):
-        is_tiff = image.format == "TIFF"
-        pages = getattr(image, "n_frames", 1) if is_tiff else 1
+        pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         for number in range(pages):
             if number:
                 image.seek(number)
             if image.width * image.height > limits.PHOTO_PIXELS:
                 raise _too_large(name)
-            # Pillow gives a TIFF's size as it will be once it is turned.
-            is_sideways = not is_tiff and image.getexif().get(_ORIENTATION) in _SIDEWAYS
+            # A TIFF has no such entry: its decoder turns it, and gives the size as it will be.
+            is_sideways = "exif" in image.info and image.getexif().get(_ORIENTATION) in _SIDEWAYS
             shape = image.size if is_sideways else image.size[::-1]
             page, is_deep = f"{name}#{number + 1}" if pages > 1 else name, image.mode[0] == "I"
             pixels = _pixels(image, min(1, scale(shape)), colour)
@@ -83,8 +82,8 @@ def _pixels(image: "Image", scale: float, colour: bool) -> Array:
         return np.zeros((1, 1, 3) if mode == "RGB" else (1, 1), np.uint8)
     if image.format in ("JPEG", "MPO"):  # these can skip the colour, and decode at 1/2, 1/4 or 1/8
         image.draft(mode, (ceil(image.width * scale - 1e-6), ceil(image.height * scale - 1e-6)))
-    image.info.pop("exif", None)  # already parsed; Pillow would write it anew, and odd tags fail
-    ImageOps.exif_transpose(image, in_place=True)
+    if image.info.pop("exif", None):  # it is parsed already, and odd tags fail if written anew
+        ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):  # converting these would clip them at 255
         values = np.asarray(image)
         is_16_bit = image.mode != "F" and 0 <= values.min() <= values.max() < 2**16
