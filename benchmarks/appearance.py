@@ -3,15 +3,18 @@
 `python -m benchmarks.appearance` redraws the sheet in docs/appearance.md.
 """
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 from skimage.metrics import structural_similarity
 
 import eigencore as ec
-from benchmarks.common import REFERENCE, Row, duration, seconds, varied
+from benchmarks.common import REFERENCE, Row, duration, varied, yale
 from eigencore import compression, lab
 from eigencore.images import Array
 
@@ -24,6 +27,7 @@ DATASETS = {
     "Imperial": "wild/face.mat",
 }
 M = 50
+T = TypeVar("T")
 
 
 def run() -> Iterator[Row]:
@@ -38,9 +42,17 @@ def run() -> Iterator[Row]:
         yield likeness_row("Caltech, aligned", photos.with_test(last))
     yield from repair_rows(with_strangers(ec.sample()))
     yield from time_rows("built-in", ec.sample(), "5 s")
-    yield from time_rows(
-        "2414 of 192x168", ec.Faces.of(varied(ec.sample(), 2414, (192, 168))), "20 s"
-    )
+    yield from time_rows("2414 of 192x168", shifted(varied(ec.sample(), 2414, (192, 168))), "20 s")
+    yield from time_rows("Yale B enlarged to 192x168", yale().resized((192, 168)), "20 s")
+
+
+def shifted(images: Array) -> ec.Faces:
+    """Each image moved by a few pixels, so that repeats of one photo are no longer copies."""
+    shifts = np.random.default_rng(0).integers(-8, 9, (len(images), 2))
+    moved = [
+        ndimage.shift(*pair, order=0, mode="nearest") for pair in zip(images, shifts, strict=True)
+    ]
+    return ec.Faces.of(moved)
 
 
 def with_strangers(faces: ec.Faces, seed: int = 0) -> ec.Faces:
@@ -80,13 +92,21 @@ def repair_rows(faces: ec.Faces) -> Iterator[Row]:
 
 
 def time_rows(name: str, faces: ec.Faces, target: str) -> Iterator[Row]:
-    shaped, face = ec.fit_appearance(faces), faces.images[-1]
-    hidden = lab.region(faces.shape, (0.3, 0.6), (0, 1))
-    fitting = seconds(lambda: ec.fit_appearance(faces), runs=2)
-    yield f"Fit: {name}", f"{duration(fitting)}, {shaped.nbytes / 1e6:.0f} MB", target
-    yield f"A new face: {name}", duration(seconds(lambda: shaped.reconstruct(face))), "300 ms"
-    repairing = seconds(lambda: lab.fill_stages(shaped, face, hidden, range(0, 160, 2)))
-    yield f"A repair at 80 values of m: {name}", duration(repairing), ""
+    shaped, fitting = timed(lambda: ec.fit_appearance(faces))
+    held = f"{shaped.nbytes / 1e6:.0f} MB" + (", uses pixels" if shaped.reason else "")
+    yield f"Fit: {name}", f"{fitting}, {held}", target
+    face, hidden = faces.images[-1], lab.region(faces.shape, (0.3, 0.6), (0, 1))
+    yield f"A new face: {name}", timed(lambda: shaped.reconstruct(face))[1], "300 ms"
+    _, repairing = timed(lambda: lab.fill_stages(shaped, face, hidden, range(0, 160, 2)))
+    yield f"A repair at 80 values of m: {name}", repairing, ""
+
+
+def timed(work: Callable[[], T]) -> tuple[T, str]:
+    """The result of one run, and its time by the clock and summed over the processors."""
+    clock, processor = time.perf_counter(), time.process_time()
+    result = work()
+    clock, processor = time.perf_counter() - clock, time.process_time() - processor
+    return result, f"{duration(clock)} ({duration(processor)} of CPU)"
 
 
 def sheet(faces: ec.Faces) -> Array:
