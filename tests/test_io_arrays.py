@@ -422,7 +422,7 @@ def test_read_arrays_keeps_what_is_stored(array):
 
 
 def test_importing_loads_no_decoder():
-    slow = {"scipy", "h5py", "pyarrow", "pillow_heif", "pandas", "PIL", "charset_normalizer"}
+    slow = {"scipy", "h5py", "pyarrow", "pi_heif", "pandas", "PIL", "charset_normalizer"}
     code = f"import sys, eigencore.io; print(sorted(set(sys.modules) & {slow}))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 

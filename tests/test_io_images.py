@@ -377,6 +377,13 @@ def test_different_pictures_are_never_merged(images):
     assert len(load(everyone)) == 400
 
 
+def test_uploads_of_one_name_are_told_apart():
+    first, second = map(Image.fromarray, ec.sample().images[[0, 10]])
+    reading = interpret(read([picture("image.png", im) for im in (first.reduce(2), first, second)]))
+    assert reading.faces.names.tolist() == ["image.png#2", "image.png#3"]
+    assert reading.left_out == [("image.png#1", "another copy of image.png#2")]
+
+
 def portraits():
     """Four people on walls of different sizes."""
     sizes = [(400, 300), (300, 400), (420, 260), (280, 380)]

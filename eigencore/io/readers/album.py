@@ -1,7 +1,10 @@
 """Many image files -> one stack at a common size, with the labels that their paths give."""
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -34,7 +37,7 @@ def read_album(
     align: bool | None = None,
 ) -> list[Variable]:
     """The faces, then their names and the columns that their paths give."""
-    files = _without_strays(files, left_out)
+    files = _without_strays(list(_named_apart(files)), left_out)
     title = "the image files" if len(files) > 1 else files[0].name
     sample = _sample(files, SIZE_SAMPLE)
     headers = _each(lambda file: decode(file, lambda _: 0, colour), sample, strict=False)
@@ -141,6 +144,14 @@ def _each(
     )
 
 
+def _named_apart(files: list[File]) -> Iterator[File]:
+    """A phone can call every upload image.jpg. Those become image.jpg#1, image.jpg#2 and so on."""
+    total, seen = Counter(file.name for file in files), Counter[str]()
+    for file in files:
+        seen[name := file.name] += 1
+        yield replace(file, name=f"{name}#{seen[name]}") if total[name] > 1 else file
+
+
 def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
     """A few pictures beside the folders that hold all the rest are previews, not faces."""
     top = min(file.name.count("/") for file in files)
@@ -161,9 +172,8 @@ def _without_copies(thumbnails: list[copies.Thumbnail], left_out: LeftOut) -> di
 def _columns(pictures: list[Picture]) -> dict[str, Array]:
     """A file's path speaks for all its pages, but names nobody in a group photo."""
     rows = {name: row for row, name in enumerate(dict.fromkeys(p.file for p in pictures))}
-    paths = [
-        posixpath.splitext(name)[0] if formats.has_image_suffix(name) else name for name in rows
-    ]
+    names = [re.sub(r"#\d+$", "", name) for name in rows]
+    paths = [posixpath.splitext(n)[0] if formats.has_image_suffix(n) else n for n in names]
     of_files = naming.columns_from_paths(paths)
     if len(rows) > 1 and all(picture.page != picture.file for picture in pictures):
         of_files["stacks"] = np.array(paths)
