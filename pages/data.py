@@ -61,7 +61,10 @@ with facts:
 
 with st.container(horizontal=True):
     download_button(
-        "These faces, cleaned (.npz)", "faces", "faces.npz", lambda: export.dataset_npz(faces)
+        "These faces, cleaned (.npz)",
+        "faces",
+        "faces.npz",
+        lambda: export.dataset_npz(faces, view.is_aligned),
     )
     if view.dataset.id not in datasets.common():
         st.button("Forget this upload", type="tertiary", on_click=datasets.forget_chosen)

@@ -1,72 +1,95 @@
-"""Your photo: rebuild a new face from the dataset's eigenfaces."""
+"""Your photo: rebuild a new face from other people's, in two ways."""
 
 import streamlit as st
 
 from eigencore import space
-from eigencore.figures.recognition import distances
+from eigencore.compression import growing_counts
+from eigencore.figures.live import rebuilt
+from eigencore.figures.live.projection import STRIP
+from eigencore.figures.panels import Panel
+from eigencore.figures.slides import Frame
 from pages.ui import text
 from pages.ui.frame import open_page
-from pages.ui.sections import your_photo as photos
+from pages.ui.sections import your_photo as sections
 from pages.ui.state import choices, results
-from pages.ui.state.photo import face_space
-from pages.ui.widgets import controls
-from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import Tile, face_tile, gallery
-from pages.ui.widgets.m_control import growth_strip, live_projection, rule_buttons
+from pages.ui.state.photo import ways
+from pages.ui.widgets.gallery import Tile, face_tile, gallery, image_tiles
+from pages.ui.widgets.live import live_view
+from pages.ui.widgets.m_control import rule_buttons
+from pages.ui.widgets.model_switch import PIXELS, WHY_THEY_DIFFER, model_switch, models_of
+from pages.ui.widgets.save import save_button
 
-view = open_page(
-    "Other people's eigenfaces rebuild you, up to a point. A cat comes out part human.",
-)
-faces = view.faces
-if faces.is_colour:
-    st.info("This page needs grey faces. Switch to grey on the Data page.")
-    st.stop()
-judge = face_space(faces)
+view = open_page(WHY_THEY_DIFFER)
+faces, limits = view.faces, view.faces.value_range
 
-side, stage = st.columns([1, 2], gap="large")
+with st.container(horizontal=True, vertical_alignment="center"):
+    source = sections.choose_source()
+    st.space("stretch")
+    model_switch()
+is_posing = source == "webcam" and not choices.OWN_PHOTO.text
+side, stage = st.columns([10 if is_posing else 2, 7], gap="medium")
 with side:
-    photo = photos.choose_photo()
-    if photo is None:
-        st.stop()
-    preview, box = st.container(), 0
-    if len(photo.boxes) > 1:
-        box = controls.segments(
-            "Face", choices.BOX, {i: f"Face {i + 1}" for i in range(len(photo.boxes))}
-        )
-    elif not photo.boxes:
-        st.caption("No face was found, so this is the centre crop.")
-    cut = photo.cut(faces, box, photos.nudge_controls(), view.rule)
-    with preview:
-        tile = Tile(cut.preview, "", "The photo and its frame")
-        gallery("photo", [tile], 1, style="photo")
-
-verdict = judge.verdict(cut.distance)
+    photo = sections.choose_photo(source)
+    preview = st.container()
 with stage:
-    live_projection(view, cut.subject)
+    models = models_of(faces, both=True)  # fitted while the visitor looks for a photo
+    if photo is None:
+        st.markdown(sections.whose_faces(view))
+        st.stop()
+with side:
+    cut = photo.cut(faces, models, sections.choose_face(photo), sections.nudges(), view.rule)
+with preview:
+    gallery("The photo", [Tile(cut.preview, "", "The photo and its frame")], 1, style="photo")
+drawn_by = ways(models, cut.weights)
+
+
+def frames(counts: list[int]) -> list[Frame]:
+    """The face beside each model's version of it, at each of these values of m."""
+    stacks = [way.at(counts) for way in drawn_by.values()]
+    return [
+        (
+            [
+                Panel(title, image, limits, "grey")
+                for title, image in zip(["Your face", *models], [cut.image, *images], strict=True)
+            ],
+            rebuilt.readout(m, cut.image, drawn_by, images),
+        )
+        for m, *images in zip(counts, *stacks, strict=True)
+    ]
+
+
+with stage:
+    ((panels, readout),) = frames([view.m])
+    live_view(
+        "Your face, rebuilt",
+        list(zip(panels, [None, *rebuilt.motions(drawn_by)], strict=True)),
+        cut.scene,
+        {view.rule.name: (view.rule_value, readout)},
+        style="smooth",
+        frames=lambda: frames(growing_counts(min(way.most for way in drawn_by.values()))),
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         rule_buttons(view, explain=False)
         st.space("stretch")
-        colour = "red" if verdict == "not a face" else "green"
-        words = "a face, unlike these" if verdict == "an unusual face" else verdict
-        st.markdown(f"Verdict: **:{colour}[{words}]**", width="content")
+        save_button("Save these faces", "Your face, rebuilt")
+    st.markdown(sections.whose_faces(view))
+
+name, way = next(iter(drawn_by.items()))
+st.subheader(f"{name}, as m grows", anchor=False)
+counts = sorted({min(m, way.most) for m in STRIP})
+tiles = image_tiles(way.at(counts), (f"m = {m}" for m in counts), limits)
+gallery("As m grows", tiles, max(8, len(tiles)), about=name)
 
 left, right = st.columns(2, gap="large")
 with left:
-    st.subheader("Is it a face?", anchor=False)
-    plot(distances(judge.real_distances, judge.limit, cut.distance), "Distances")
-    st.caption(
-        "Pixel error cannot tell, as anything smooth is easy to rebuild. This is how much of the "
-        f"eyes, nose and mouth {judge.m} components cannot rebuild, with the lighting evened "
-        "out. The real faces took no part in that fit either."
-    )
+    sections.verdict(faces, photo, cut)
 with right:
     st.subheader("The nearest look-alikes", anchor=False)
     known = results.leading_weights(faces)
-    close, _ = space.nearest(known, cut.subject.weights[: known.shape[1]], 5)
-    gallery(
-        "near", [face_tile(faces, i, text.who(faces, i)) for i in close], 5, choices.FACE, view.face
+    close, _ = space.nearest(known, cut.weights[PIXELS][: known.shape[1]], 5)
+    tiles = [face_tile(faces, i, text.who(faces, i)) for i in close]
+    gallery("The nearest look-alikes", tiles, 5, choices.FACE, view.face)
+    st.caption(
+        f"These are nearest by their first {known.shape[1]} pixel weights, which say more about "
+        "lighting and pose than about who a person is."
     )
-    st.caption(f"By their first {known.shape[1]} weights, which follow lighting and pose most.")
-
-st.subheader("As m grows", anchor=False)
-growth_strip(view, cut.subject)

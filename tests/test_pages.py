@@ -93,7 +93,17 @@ def live(app):
 
 
 def words(app):
-    kinds = ("markdown", "caption", "text", "code", "info", "warning", "error", "success")
+    kinds = (
+        "subheader",
+        "markdown",
+        "caption",
+        "text",
+        "code",
+        "info",
+        "warning",
+        "error",
+        "success",
+    )
     return re.sub("[\\\\\u2060]", "", "\n".join(e.value for kind in kinds for e in app.get(kind)))
 
 
@@ -205,7 +215,7 @@ def test_a_photo_is_judged_and_forgotten_on_request():
     app = visit("Your photo", photo="upload")
     Image.fromarray(data.brick()).save(file := BytesIO(), "PNG")
     drop(app, "photo", wall_png=file.getvalue())
-    assert "centre crop" in words(app) and "not a face" in words(app)
+    assert "middle of the photo" in words(app) and "not a face" in words(app)
     assert "note.txt" in words(drop(app, "photo", note_txt=b"hello")) and "not a face" in words(app)
     assert "not a face" in words(visit("Your photo", visit("Home", app)))
     key = app.session_state.visitor, app.session_state.choices["own_photo"]
@@ -305,3 +315,32 @@ def test_colour_opens_in_colour_on_every_page_with_a_switch_to_grey(tinted, smal
     run(widget(visit("Data", app), "toggle", "grey").set_value(True))
     pillow_s = np.asarray(Image.fromarray(tinted[0]).convert("L"))
     assert_allclose(live(visit("Compare", app))[1][0], pillow_s, atol=1)
+
+
+def test_photos_of_one_size_stay_as_they_are_until_they_are_aligned_on_request():
+    photos = {}
+    for face in range(12):
+        wall = np.full((240, 320), 90, np.uint8)
+        wall[60:172, 10 + 15 * face :][:, :92] = ec.sample().images[10 * face]
+        Image.fromarray(wall).save(file := BytesIO(), "PNG")
+        photos[f"{face}_png"] = file.getvalue()
+    app = drop(visit("Data"), **photos)
+    assert "12 faces of 240×320" in words(app) and "small or off centre" in words(app)
+    run(widget(app, "toggle", "align").set_value(True))
+    assert "aligned by the eyes" in words(app) and "off centre" not in words(app)
+    run(widget(app, "toggle", "align").set_value(False))
+    assert "12 faces of 240×320" in words(app)
+
+
+def test_your_photo_is_rebuilt_both_ways_and_says_whose_faces_were_used():
+    app = visit("Your photo", m="50")
+    face, shaped, pixels = live(app)[1]
+    assert_allclose(pixels, ec.fit(ec.sample()).reconstruct(face, 50))
+    assert np.linalg.norm(shaped - face) < np.linalg.norm(pixels - face)
+    assert "280 photographs of 40 people" in words(app) and "This is a face" in words(app)
+
+
+def test_a_small_dataset_uses_pixels_says_so_and_gives_no_verdict(small):
+    app = visit("Your photo", drop(visit("Data"), faces_npy=npy(small.images[:9])))
+    assert "plain pixels are used" in words(app) and "cannot tell" in words(app)
+    assert len(live(app)[1]) == 2

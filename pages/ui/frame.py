@@ -16,6 +16,7 @@ from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.widgets import controls, uploader
 from pages.ui.widgets.component import WEB, mount
+from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
@@ -75,7 +76,8 @@ def open_page(notice: str, *, title: str | None = None) -> View:
 
 def draw_title(notice: str, *, title: str | None = None) -> View | None:
     """As `open_page`, for a page that can do without a dataset."""
-    with st.container(gap=None):
+    heading = st.container(gap=None)
+    with heading:
         st.title(title or st.session_state.page, anchor=False)
         st.markdown(notice)
         uploader.follow_upload()
@@ -89,8 +91,11 @@ def draw_title(notice: str, *, title: str | None = None) -> View | None:
         st.button("Open the built-in faces", on_click=datasets.switch_to, args=[datasets.BUILT_IN])
         return None
     try:
+        if job := view.realigning(found.dataset, found.corrections.get("align")):
+            with heading:
+                wait_for(job)
         faces = found.faces
-    except ec.DataError as error:  # only an edited link asks for corrections that do not work
+    except ec.DataError as error:  # the files cannot be read with these corrections
         address.change(dict.fromkeys(found.corrections))
         refuse(Refusal(str(error)))
         st.rerun()
@@ -119,24 +124,26 @@ def _streamlit_page(name: str) -> st.Page:
 
 def _talk_to_browser() -> None:
     """Take what page.js and the widgets have to say, and send back the address to show."""
-    with st.container(key="backstage"):
-        # Messages come in through one element and the answer goes out through another, since an
-        # element's data is fixed before its value can be read.
+    backstage = st.container(key="backstage")
+    # Messages come in through one element and the answer goes out through another, since an
+    # element's data is fixed before its value can be read.
+    with backstage:
         inbox = mount("page", key="inbox", data=None, on_post_change=lambda: None).get("post")
-        is_for_this_session = not inbox or inbox["session"] == address.session()
-        if inbox and is_for_this_session:
-            address.receive(inbox["messages"])
-        controls.collect_changes()
-        if not choices.DATA.text:
-            choices.DATA.set(datasets.chosen_id())
-        answer = {
-            "session": address.session(),
-            "received": address.received(),
-            "query": urlencode(address.current()),
-            "is_reading": bool(choices.UPLOAD.text),
-            "download": st.session_state.get("download"),
-            "paths": [page.path for page in PAGES.values()],
-        }
+    is_for_this_session = not inbox or inbox["session"] == address.session()
+    if inbox and is_for_this_session:
+        address.receive(inbox["messages"])
+    controls.collect_changes()
+    if not choices.DATA.text:
+        choices.DATA.set(datasets.chosen_id())
+    answer = {
+        "session": address.session(),
+        "received": address.received(),
+        "query": urlencode(address.current()),
+        "is_reading": bool(choices.UPLOAD.text),
+        "download": st.session_state.get("download"),
+        "paths": [page.path for page in PAGES.values()],
+    }
+    with backstage:
         mount("page", key="answer", data=answer)
         _stay_alive()
     if not is_for_this_session:

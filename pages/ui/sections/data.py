@@ -8,16 +8,17 @@ import streamlit as st
 import eigencore as ec
 from eigencore.data import CREDIT
 from eigencore.io import NotImages, Reading
+from eigencore.photo import would_gain_from_aligning
 from pages.ui import text
 from pages.ui.state import address, choices
 from pages.ui.state.kinds import Choice
+from pages.ui.state.store import small_results
 from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View, current, reread
 from pages.ui.widgets import controls
 
 # A correction makes those that rest on it meaningless.
 RESTS_ON = {
-    "align": ["variable", "labels", "faces_axis", "shape", "order", "upside_down", "without"],
     "variable": ["labels", "faces_axis", "shape", "order", "upside_down", "without"],
     "faces_axis": ["labels", "shape", "order", "without"],
     "shape": ["order"],
@@ -57,10 +58,21 @@ def facts(view: View) -> None:
 def _switches(view: View, reading: Reading) -> None:
     if reading.faces.is_colour:
         controls.switch("Use grey", choices.GREY)
-    if view.dataset.photos and view.dataset.contents:
-        is_on = bool(view.corrections.get("align", view.dataset.contents.aligned))
-        key = controls.key_for(choices.ALIGN, is_on, save=lambda new: _correct(align=new))
+    if view.dataset.photos:
+        is_on = view.is_aligned
+        key = controls.key_for(choices.ALIGN, is_on, save=_change_alignment)
         st.toggle("Find and align the faces", is_on, key)
+        if not is_on and _would_gain_from_aligning(reading.faces):
+            st.markdown(
+                ":orange[These faces are small or off centre. Aligning them will give sharper "
+                "eigenfaces.]",
+                width="content",
+            )
+
+
+@small_results.remember()
+def _would_gain_from_aligning(faces: ec.Faces) -> bool:
+    return would_gain_from_aligning(faces)
 
 
 def _corrections(view: View, reading: Reading) -> None:
@@ -79,8 +91,7 @@ def _corrections(view: View, reading: Reading) -> None:
         st.button("Sideways", icon=icon, on_click=_correct, kwargs=turned)
         flipped = {"upside_down": not layout.upside_down}
         st.button("Upside down", icon=":material/swap_vert:", on_click=_correct, kwargs=flipped)
-        if view.corrections:
-            undone = dict.fromkeys(view.corrections)
+        if undone := dict.fromkeys(view.corrections.keys() - {"align"}):
             st.button("Undo all", type="tertiary", on_click=_correct, kwargs=undone)
 
 
@@ -89,6 +100,11 @@ def _menu(label: str, choice: Choice[Any], value: object, titles: dict[Any, str]
         controls.menu_at(
             label, choice, value, titles, lambda new: _correct(**{choice.name: new}), width=210
         )
+
+
+def _change_alignment(align: bool) -> None:
+    """These are other faces now, so every other correction goes."""
+    address.change(dict.fromkeys(["variable", *RESTS_ON["variable"]]) | {"align": align})
 
 
 def _correct(**changes: Any) -> None:

@@ -1,15 +1,19 @@
-"""Your photo: the controls that take a photo and move its frame."""
+"""Your photo: take a photo, move its frame, and say what the models make of it."""
 
 from importlib.resources import files
 from urllib.parse import urlsplit
 
 import streamlit as st
 
+import eigencore as ec
+from eigencore.figures.recognition import distances
 from pages.ui import text
-from pages.ui.state import choices, work
-from pages.ui.state.photo import Photo, reset_frame
+from pages.ui.state import choices, datasets, work
+from pages.ui.state.photo import Cut, Photo, face_space, reset_frame
 from pages.ui.state.store import GRACE_SECONDS, small_results
+from pages.ui.state.view import View
 from pages.ui.widgets import controls
+from pages.ui.widgets.chart import plot
 from pages.ui.widgets.uploader import uploader
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -17,9 +21,12 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 EXAMPLES = {"astronaut": "astronaut.png", "cat": "chelsea.png"}
 
 
-def choose_photo() -> Photo | None:
-    """The controls that take a photo, and the one now in hand."""
-    source = controls.segments("Photo", choices.PHOTO, save=_change_source)
+def choose_source() -> str:
+    return controls.segments("Photo", choices.PHOTO, save=_change_source)
+
+
+def choose_photo(source: str) -> Photo | None:
+    """The controls that take a photo from this source, and the one now in hand."""
     if source in EXAMPLES:
         return _example(source)
 
@@ -47,15 +54,51 @@ def choose_photo() -> Photo | None:
     return photo
 
 
-def nudge_controls() -> tuple[float, ...]:
+def choose_face(photo: Photo) -> int:
+    """Which of the photo's faces to use."""
+    if not photo.boxes:
+        st.caption("No face was found, so this is the middle of the photo.")
+    if len(photo.boxes) < 2:
+        return 0
+    titles = {box: f"Face {box + 1} of {len(photo.boxes)}" for box in range(len(photo.boxes))}
+    return controls.menu("Which face", choices.BOX, titles, label_visibility="collapsed")
+
+
+def nudges() -> tuple[float, ...]:
     """Sliders that move the frame by hand, and their values for `Placement.nudged`."""
     labels = {"Right": "%d%%", "Down": "%d%%", "Zoom": "%d%%", "Tilt": "%d°"}
-    with st.expander("Nudge the frame"), st.grid(2, min_column_width=100, gap=(None, "medium")):
+    with st.expander("Move the frame"), st.container(gap=None):
         right, down, zoom, tilt = (
             controls.slider(label, choice, format=unit)
             for choice, (label, unit) in zip(choices.NUDGES, labels.items(), strict=True)
         )
     return right / 100, down / 100, 1 + zoom / 100, tilt
+
+
+def whose_faces(view: View) -> str:
+    """Who the model has learnt from, and what follows from that."""
+    faces = view.faces
+    who = f"{(~faces.is_test).sum():,} photographs"
+    if faces.labels is not None:
+        who += f" of {len(set(faces.labels[~faces.is_test]) - {''}):,} people"
+    if view.dataset.id == datasets.BUILT_IN:
+        who += ", most of them light-skinned men"
+    return (
+        f"**PCA has seen only {who}.** A model rebuilds best those who resemble its data, and "
+        "makes everyone else look more like them. That is how bias gets into a model."
+    )
+
+
+def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
+    """Whether the photo shows a face, and how that was decided."""
+    space, found = face_space(faces), bool(photo.boxes)
+    words = space.verdict(cut.distance, found)
+    colour = "red" if words == "not a face" else "green"
+    answer = f":{colour}[This is {words}.]" if words else "These faces cannot tell."
+    st.subheader(f"Is it a face? {answer}", anchor=False)
+    st.markdown(text.plain(space.explanation(cut.distance, found)))
+    if words:
+        plot(distances(space.real_distances, space.limit, cut.distance), "Is it a face?")
 
 
 @small_results.remember()

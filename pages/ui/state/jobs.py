@@ -1,13 +1,15 @@
 """Slow work in a thread of its own, which no click or page change can interrupt."""
 
-from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Hashable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-from pages.ui.state.store import weigh
+from pages.ui.state.store import models, weigh
 
 T = TypeVar("T")
 Progress = Callable[[float, str], object]
+
+_shared_workers = ThreadPoolExecutor(2, "shared")  # each job uses every core, and much memory
 
 
 class Job(Generic[T]):
@@ -24,3 +26,12 @@ class Job(Generic[T]):
 
     def _report(self, done: float, doing: str) -> None:
         self.progress = done, doing
+
+
+def shared_job(key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
+    """The one job of this key, for whoever asks. Its result is kept among the models."""
+    with models.lock:
+        if (job := models.get(key)) is None:
+            models.put(key, job := Job(work, _shared_workers))
+            job.outcome.add_done_callback(lambda _: models.put(key, job))  # now at its true size
+    return job

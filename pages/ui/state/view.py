@@ -1,6 +1,7 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from eigencore.rules import ABOVE, COUNT, RULES, Rule
 from pages.ui.state import choices, datasets
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Dataset
+from pages.ui.state.jobs import Job, shared_job
 from pages.ui.state.store import models, small_results
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
@@ -40,6 +42,12 @@ class View:
             "shape": shape if len(shape) == 2 else None,
         }
         return {name: value for name, value in found.items() if value is not None}
+
+    @property
+    def is_aligned(self) -> bool:
+        """Whether the faces were found in photos and aligned."""
+        contents = self.dataset.contents
+        return bool(self.corrections.get("align", contents and contents.aligned))
 
     @property
     def reading(self) -> Reading | None:
@@ -118,9 +126,22 @@ def current() -> View | None:
 
 def reread(dataset: Dataset, align: bool | None = None, **corrections: Any) -> Reading | None:
     """The dataset's files, read with these corrections."""
-    if align is not None and dataset.contents and align != dataset.contents.aligned:
-        dataset = _realigned(dataset, align)
+    if job := realigning(dataset, align):
+        dataset = job.outcome.result()
     return _reinterpreted(dataset, **corrections) if corrections else dataset.reading
+
+
+def realigning(dataset: Dataset, align: bool | None) -> Job[Dataset] | None:
+    """The job that reads the dataset's photos again, if they were not read this way at first."""
+    if align is None or not dataset.contents or align == dataset.contents.aligned:
+        return None
+    work = partial(datasets.from_files, dataset.photos, align=align, **dataset.options)
+    return shared_job((dataset.digest, align), work)
+
+
+def shaping(faces: ec.Faces) -> Job[ec.Appearance]:
+    """The job that fits shape and texture to these faces."""
+    return shared_job((faces.digest, "appearance"), partial(ec.fit_appearance, faces))
 
 
 @models.remember("Fitting the eigenfaces")
@@ -137,11 +158,6 @@ def model_of(faces: ec.Faces) -> ec.Model:
 def weights_of(faces: ec.Faces, face: int) -> Floats:
     """All the weights of one face."""
     return model_of(faces).project(faces.images[face])
-
-
-@models.remember("Reading the photos again")
-def _realigned(dataset: Dataset, align: bool) -> Dataset:
-    return datasets.from_files(dataset.photos, align=align, **dataset.options)
 
 
 @models.remember("Reading the faces again")

@@ -4,8 +4,7 @@ import streamlit as st
 
 import eigencore as ec
 from pages.ui.state import choices
-from pages.ui.state.appearance import fitting
-from pages.ui.state.view import model_of
+from pages.ui.state.view import model_of, shaping
 from pages.ui.widgets import controls
 from pages.ui.widgets.progress import wait_for
 
@@ -28,7 +27,7 @@ def models_of(faces: ec.Faces, *, both: bool = False) -> dict[str, ec.Appearance
     wants_pixels = choices.MODEL.get() == "pixels"
     with st.container():
         if both or not wants_pixels:
-            shaped = wait_for(fitting(faces))
+            shaped = wait_for(shaping(faces))
             if shaped.reason:
                 st.info(shaped.reason, icon=":material/info:")
             elif not both:

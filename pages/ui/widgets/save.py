@@ -44,6 +44,13 @@ def save_menu() -> Iterator[None]:
                 _draw_row(name, formats)
 
 
+def save_button(label: str, name: str) -> None:
+    """A shortcut to the PNG that was offered under this name."""
+    offered = _offers.get()[name]["png"]
+    assert offered.make
+    download_button(label, name, file_name(f"{name} {offered.about}", "png"), offered.make)
+
+
 def _draw_row(name: str, formats: dict[str, Offer]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", width=420):
         st.markdown(text.plain(name), width="stretch")
