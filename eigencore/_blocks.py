@@ -9,10 +9,10 @@ from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
-# Bytes less 128 lie within 2^7, so 2^10 products of two add up to at most 2^24: the largest
-# count that float32 holds without rounding. Such blocks multiply exactly, at twice the speed.
-EXACT_BLOCK = 1024
 BLOCK = 2048
+# Float32 holds every whole number up to this one. While all their sums stay below it, whole
+# numbers multiply exactly in float32, at twice the speed of float64.
+FLOAT32_EXACT = 2**24
 
 
 @dataclass
@@ -35,6 +35,21 @@ class DataMatrix:
             total += block.sum(axis=0, dtype=wide_enough)
         return _finite(total) / self.shape[0]
 
+    @lazy_property
+    def sum_of_squares(self) -> float:
+        """Of the centred X. It equals the sum of all the squared singular values."""
+        return sum(float(np.vdot(block, block)) for _, block in self.centred(axis=0, size=128))
+
+    @lazy_property
+    def rounding(self) -> float:
+        """About how far storing a value may have moved it."""
+        n, d = self.shape
+        size = np.abs(self.mean).max() + (self.sum_of_squares / (n * d)) ** 0.5
+        is_short_float = self.source.dtype.kind == "f" and self.source.itemsize < 8
+        if is_short_float and not all(_is_whole(block) for _, block in self._blocks(0, 128)):
+            return float(np.finfo(self.source.dtype).eps) * size
+        return np.finfo(float).eps * size
+
     def centred(self, axis: int, size: int = BLOCK) -> Iterator[tuple[slice, Floats]]:
         """Blocks of faces (axis 0) or of pixels (axis 1), with the mean face taken off."""
         return self._less(self.mean, axis, size)
@@ -43,8 +58,9 @@ class DataMatrix:
         """Of the centred X: XᵀX, summed over faces (axis 0), or XXᵀ, over pixels (axis 1)."""
         n, d = self.shape
         try:
-            shift = np.full(d, 128.0)
-            product, sums = self._accumulate(self._bytes_less_128(axis), axis, np.float32)
+            # Any whole numbers would do. These keep the sums small, and so the blocks large.
+            shift = np.full(d, 128.0) if axis else np.rint(self._sample().mean(axis=0))
+            product, sums = self._accumulate(self._bytes_less(shift, axis), axis, np.float32)
         except _NotBytes:
             shift, blocks = self._roughly_centred(axis)
             product, sums = self._accumulate(blocks, axis, np.float64)
@@ -52,15 +68,18 @@ class DataMatrix:
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
         if axis == 0:
             vars(self)["mean"] = shift + sums / n  # saves `mean` its own pass over the data
-            product *= n
-            product -= np.outer(sums, sums)
-            product /= n
+            for start in range(0, d, 16):  # a few rows at a time stay in the CPU's cache
+                rows = product[start : start + 16]
+                rows *= n
+                rows -= np.outer(sums[start : start + 16], sums)
+                rows /= n
         else:
             for along in (0, 1):
                 totals = product.sum(axis=along, keepdims=True)
                 product *= n
                 product -= totals
             product /= n * n
+        vars(self)["sum_of_squares"] = max(0.0, float(product.trace()))  # saves a pass too
         return _finite(product)
 
     def _accumulate(self, blocks: Iterator[Array], axis: int, dtype: type) -> tuple[Floats, Floats]:
@@ -75,15 +94,23 @@ class DataMatrix:
             sums += np.ones(len(terms), dtype) @ terms
         return product, sums
 
-    def _bytes_less_128(self, axis: int) -> Iterator[Array]:
-        for _, block in self._blocks(axis, EXACT_BLOCK):
-            if (pixels := as_bytes(block)) is None:
+    def _bytes_less(self, face: Floats, axis: int) -> Iterator[Array]:
+        """Blocks of bytes less a face of whole numbers, small enough to multiply exactly."""
+        # A dark or bright face is far from any shift, so its sums reach the limit sooner.
+        for part, block in self._blocks(axis, BLOCK // 2 if axis else BLOCK):
+            if (pixels := as_bytes(block)) is None or as_bytes(face) is None:
                 raise _NotBytes
-            yield (pixels ^ np.uint8(128)).view(np.int8).astype(np.float32)
+            shifted = pixels.astype(np.float32)
+            shifted -= (face[part] if axis else face).astype(np.float32)
+            yield from _exact_pieces(shifted, axis)
+
+    def _sample(self) -> Floats:
+        """Some faces from all over the data."""
+        return self._faces(slice(None, None, max(1, self.shape[0] // 64))).astype(float)
 
     def _roughly_centred(self, axis: int) -> tuple[Floats, Iterator[Array]]:
         """A shift near enough to the mean to prevent cancellation, and the blocks less it."""
-        sample = self._faces(slice(None, None, max(1, self.shape[0] // 64))).astype(float)
+        sample = self._sample()
         shift = sample.mean(axis=0)
         if axis == 0 and shift @ shift < 32 * sample.var(axis=0).sum():
             # The mean is small beside the spread, so taking it off afterwards loses at most
@@ -109,6 +136,23 @@ class DataMatrix:
 
 class _NotBytes(Exception):
     """Some value is not a whole number in 0..255."""
+
+
+def _exact_pieces(block: Array, axis: int) -> Iterator[Array]:
+    """A float32 block of whole numbers, halved until no sum in its product can be rounded."""
+    # By the Cauchy-Schwarz inequality, no sum of products exceeds the largest sum of squares.
+    if np.einsum("ij,ij->i" if axis else "ij,ij->j", block, block).max() < FLOAT32_EXACT:
+        yield block
+    else:
+        for half in np.array_split(block, 2, axis):
+            yield from _exact_pieces(half, axis)
+
+
+def _is_whole(block: Array) -> bool:
+    """Whether these floats are whole numbers, and too small for rounding to have made them so."""
+    return (
+        np.array_equal(block, np.rint(block)) and abs(block).max() < 1 / np.finfo(block.dtype).eps
+    )
 
 
 def _finite(result: Floats) -> Floats:

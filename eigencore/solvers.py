@@ -1,6 +1,7 @@
 """Three exact routes from the centred data X to its squared singular values and eigenfaces.
 
 Each returns `(squares, basis)`: (rank,) descending, and (rank, d) with orthonormal rows.
+Given a `count`, each returns only that many, or all of them if the rank is smaller.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from eigencore._blocks import DataMatrix
+from eigencore._lanczos import leading_eigenpairs
 from eigencore.images import Floats
 
 Route = Literal["covariance", "gram", "svd"]
@@ -20,14 +22,14 @@ FAINT = 1e-7
 NOISE = 1e-9
 
 
-def by_covariance(data: DataMatrix) -> tuple[Floats, Floats]:
+def by_covariance(data: DataMatrix, count: int | None = None) -> tuple[Floats, Floats]:
     """The eigenvectors of the d x d matrix XᵀX are the eigenfaces."""
-    return _decompose_product(data, axis=0)
+    return _decompose_product(data, axis=0, count=count)
 
 
-def by_gram(data: DataMatrix) -> tuple[Floats, Floats]:
+def by_gram(data: DataMatrix, count: int | None = None) -> tuple[Floats, Floats]:
     """The eigenvectors of the n x n matrix XXᵀ say how to mix the faces into eigenfaces."""
-    squares, mixes = _decompose_product(data, axis=1)
+    squares, mixes = _decompose_product(data, axis=1, count=count)
     mixes -= mixes.mean(axis=1, keepdims=True)  # cancels the rounding of the mean face
     mixes /= np.sqrt(squares)[:, None]
     basis = np.empty((len(squares), data.shape[1]))
@@ -42,14 +44,13 @@ def by_gram(data: DataMatrix) -> tuple[Floats, Floats]:
     return squares, basis
 
 
-def by_svd(data: DataMatrix) -> tuple[Floats, Floats]:
+def by_svd(data: DataMatrix, count: int | None = None) -> tuple[Floats, Floats]:
     """The right singular vectors of X are the eigenfaces."""
     _, singular_values, basis = thin_svd(data)
-    rank = _rank(singular_values**2, data)
-    return singular_values[:rank] ** 2, basis[:rank]
+    return _above_noise(singular_values[:count] ** 2, basis, data)
 
 
-ROUTES: dict[Route, Callable[[DataMatrix], tuple[Floats, Floats]]] = {
+ROUTES: dict[Route, Callable[[DataMatrix, int | None], tuple[Floats, Floats]]] = {
     "covariance": by_covariance,
     "gram": by_gram,
     "svd": by_svd,
@@ -93,36 +94,45 @@ def fix_signs(basis: Floats) -> None:
     basis *= np.where(flips, -1.0, 1.0)[:, None]
 
 
-def _decompose_product(data: DataMatrix, axis: int) -> tuple[Floats, Floats]:
-    """The eigenpairs of XᵀX (axis 0) or XXᵀ (axis 1) that stand above the noise."""
-    squares, vectors = eigenpairs(data.product(axis))
+def _decompose_product(data: DataMatrix, axis: int, count: int | None) -> tuple[Floats, Floats]:
+    """The first `count` eigenpairs of XᵀX (axis 0) or XXᵀ (axis 1) that stand above the noise."""
+    product = data.product(axis)
+    leading = leading_eigenpairs(product, count) if count else None
+    if leading is not None and _count_strong(leading[0]) == count:
+        return _above_noise(*leading, data)
+
+    squares, vectors = eigenpairs(product)
+    del product  # as large as the eigenvectors, and no longer needed
     strong = _count_strong(squares)
-    if 0 < strong < min(data.shape[0] - 1, data.shape[1]):
-        # On their own, the faint directions are no longer drowned by the strong ones.
-        faint = vectors[strong:]
-        if axis:
-            faint -= faint.mean(axis=1, keepdims=True)
-        product, sums = np.zeros((len(faint), len(faint))), np.zeros(len(faint))
-        for _, block in data.centred(axis):
-            seen = faint @ (block if axis else block.T)
-            product += seen @ seen.T
-            sums += seen.sum(axis=1)
-        if axis == 0:
-            product -= np.outer(sums, sums) / data.shape[0]  # the rounding of the mean face
-        squares[strong:], rotation = eigenpairs(product)
-        vectors[strong:] = rotation @ faint
+    if 0 < strong < len(squares[: data.shape[0] - 1][:count]):
+        squares[strong:], vectors[strong:] = _redo_faint(vectors[strong:], data, axis)
         squares = np.minimum.accumulate(squares)  # rounding must not unsort the two parts
-    rank = _rank(squares, data)
-    return squares[:rank], vectors[:rank]
+    return _above_noise(squares[:count], vectors, data)
+
+
+def _redo_faint(faint: Floats, data: DataMatrix, axis: int) -> tuple[Floats, Floats]:
+    """The eigenpairs among the faint directions alone, where no strong one drowns them."""
+    if axis:
+        faint -= faint.mean(axis=1, keepdims=True)
+    product, sums = np.zeros((len(faint), len(faint))), np.zeros(len(faint))
+    for _, block in data.centred(axis):
+        seen = faint @ (block if axis else block.T)
+        product += seen @ seen.T
+        sums += seen.sum(axis=1)
+    if axis == 0:
+        product -= np.outer(sums, sums) / data.shape[0]  # the rounding of the mean face
+    squares, rotation = eigenpairs(product)
+    return squares, rotation @ faint
 
 
 def _count_strong(squares: Floats) -> int:
     return int(np.count_nonzero(squares > FAINT * squares.max(initial=0)))
 
 
-def _rank(squares: Floats, data: DataMatrix) -> int:
-    """How many components stand above our rounding and that of the stored values."""
+def _above_noise(squares: Floats, vectors: Floats, data: DataMatrix) -> tuple[Floats, Floats]:
+    """The components that stand above our own rounding and that of the stored values."""
     n, d = data.shape
-    stored = np.finfo(float).eps * np.abs(data.mean).max() * (n**0.5 + d**0.5)
-    floor = max(NOISE**2 * squares[0], stored**2)
-    return min(int(np.count_nonzero(squares > floor)), n - 1, d)
+    # An n x d matrix of random errors of size e has singular values up to about e(√n + √d).
+    floor = max(NOISE**2 * squares[0], (data.rounding * (n**0.5 + d**0.5)) ** 2)
+    rank = min(int(np.count_nonzero(squares > floor)), n - 1, d)
+    return squares[:rank], vectors[:rank]
