@@ -19,7 +19,12 @@ Channels = Literal["grey", "interleaved", "planar"]
 
 @dataclass(frozen=True)
 class Layout:
-    """How a source strings one upright image out into a vector."""
+    """The order in which a source, such as a file, lists the pixels of one image in a vector.
+
+    >>> layout = Layout((60, 50), channels="planar")
+    >>> layout.image_shape, layout.size
+    ((60, 50, 3), 9000)
+    """
 
     shape: Shape
     order: Order = "C"  # "C" is row by row; "F" is column by column, as in MATLAB
@@ -38,14 +43,23 @@ class Layout:
         return prod(self.image_shape)
 
     def to_images(self, vectors: Array) -> Array:
-        """(..., d) in the source's order -> upright (..., h, w), or (..., h, w, 3) in colour."""
+        """(..., d) `vectors` in the source's order -> upright (..., h, w) or (..., h, w, 3) images.
+
+        >>> Layout((2, 3), order="F").to_images(np.arange(6))
+        array([[0, 2, 4],
+               [1, 3, 5]])
+        """
         lead, axes = vectors.shape[:-1], self._stored_axes
         stored = vectors.reshape(*lead, *(self.image_shape[axis] for axis in axes))
         images = stored.transpose(*range(len(lead)), *(len(lead) + np.argsort(axes)))
         return np.flip(images, len(lead)) if self.upside_down else images
 
     def to_vectors(self, images: Array) -> Array:
-        """The inverse of `to_images`."""
+        """Upright (..., h, w) or (..., h, w, 3) `images` -> (..., d) in the source's order.
+
+        >>> Layout((2, 3), order="F").to_vectors(np.array([[0, 2, 4], [1, 3, 5]]))
+        array([0, 1, 2, 3, 4, 5])
+        """
         lead = images.shape[: -len(self.image_shape)]
         if self.upside_down:
             images = np.flip(images, len(lead))
@@ -61,7 +75,12 @@ class Layout:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Faces:
-    """Upright images in their stored values. Build one with `load`, `sample` or `Faces.of`."""
+    """Upright images in their stored values. Build one with `load`, `sample` or `Faces.of`.
+
+    >>> faces = Faces.of(np.zeros((3, 4, 5)), ["Ben", "Ada", "Ben"])
+    >>> faces.shape, faces.vectors.shape, faces.people.tolist(), faces.is_colour
+    ((4, 5), (3, 20), ['Ben', 'Ada'], False)
+    """
 
     images: Array  # (n, h, w), or (n, h, w, 3) in RGB; read-only
     labels: Array | None  # (n,) numbers or text
@@ -81,9 +100,13 @@ class Faces:
         upside_down: bool = False,
         planar: bool = False,
     ) -> Self:
-        """Wrap upright (n, h, w) grey or (n, h, w, 3) RGB images.
+        """Wrap upright (n, h, w) grey or (n, h, w, 3) RGB `images`.
 
-        `order`, `upside_down` and `planar` describe their source, as in `Layout`.
+        `labels` (who it is), `is_test` (True if held out) and `names` (such as file names) are
+        each (n,). `order`, `upside_down` and `planar` describe the source, as in `Layout`.
+
+        >>> Faces.of(np.zeros((3, 4, 5)), ["Ada", "Ben", "Ben"], is_test=[False, False, True])
+        <Faces: 3 of 4x5, 2 people, 1 held out>
         """
         stack = _read_only(images)
         if stack.ndim < 3 or stack.shape[3:] not in ((), (3,)):
@@ -115,7 +138,11 @@ class Faces:
         return len(self.images)
 
     def __getitem__(self, which: int | slice | ArrayLike) -> Self:
-        """Some of the faces, with their labels, names and split: `faces[:10]`, `faces[mask]`."""
+        """The faces that an index, slice, list or (n,) mask picks, with labels, names and split.
+
+        >>> Faces.of(np.zeros((3, 4, 5)), [7, 8, 9])[1:].labels
+        array([8, 9])
+        """
         rows = which if isinstance(which, slice) else np.atleast_1d(np.arange(len(self))[which])  # type: ignore[index]
         return replace(
             self,
@@ -182,7 +209,7 @@ class Faces:
         return digest.hexdigest()
 
     def describe(self, face: int) -> str:
-        """One face in a few words.
+        """The face with the index `face`, in a few words.
 
         >>> Faces.of(np.zeros((2, 1, 1)), ["Ada", "Ben"], is_test=[False, True]).describe(1)
         'Face 1 · Ben · held out'
@@ -192,13 +219,21 @@ class Faces:
         return " · ".join(filter(None, parts))
 
     def with_test(self, mask: ArrayLike) -> Self:
-        """The same faces, with those marked True held out."""
+        """The same faces, with those held out that are True in the (n,) `mask`.
+
+        >>> Faces.of(np.zeros((3, 4, 5))).with_test([True, False, True])
+        <Faces: 3 of 4x5, 0 people, 2 held out>
+        """
         return replace(self, is_test=np.array(mask))
 
     def with_holdout(self, share: float, *, seed: int = 0) -> Self:
-        """Hold out a seeded share of each person's faces (of all faces, without labels).
+        """Hold out a `share`, between 0 and 1, of each person's faces (of all, without labels).
 
         Everyone keeps a training face, and everyone with two or more gives up at least one.
+        The same `seed` picks the same faces.
+
+        >>> Faces.of(np.zeros((20, 4, 5)), ["Ada", "Ben"] * 10).with_holdout(0.3)
+        <Faces: 20 of 4x5, 2 people, 6 held out>
         """
         if not 0 < share < 1:
             raise ValueError(f"share must lie between 0 and 1, not {share}.")
@@ -211,12 +246,21 @@ class Faces:
         return self.with_test(place < quota[person])
 
     def resized(self, shape: Shape) -> Self:
-        """The same faces at another height and width."""
+        """The same faces at another `shape`, (height, width), by averaging areas.
+
+        >>> Faces.of([[[0, 2], [4, 6]]]).resized((1, 2)).images
+        array([[[2., 4.]]])
+        """
         layout = replace(self.layout, shape=shape)
         return replace(self, images=_read_only(shrink(self.images, shape)), layout=layout)
 
     def grey(self) -> Self:
-        """The same faces without their colour, weighted as the eye sees brightness."""
+        """The same faces as (n, h, w), with the colours weighted as the eye sees brightness.
+
+        >>> red_and_green = np.array([[[[255, 0, 0], [0, 255, 0]]]], np.uint8)
+        >>> Faces.of(red_and_green).grey().images
+        array([[[ 76, 150]]], dtype=uint8)
+        """
         if not self.is_colour:
             return self
         layout = replace(self.layout, channels="grey")
@@ -224,7 +268,11 @@ class Faces:
 
 
 def person_name(label: object) -> str:
-    """A name as it is, and a number as "person 7"."""
+    """What to call the person who has this `label`.
+
+    >>> person_name("Ada"), person_name(7)
+    ('Ada', 'person 7')
+    """
     return label if isinstance(label, str) else f"person {label}"
 
 
