@@ -220,35 +220,6 @@ def region(shape: Shape, rows: Span, columns: Span) -> Mask:
     return mask
 
 
-def feature_spans(face: Array) -> dict[str, tuple[Span, Span]]:
-    """The rows and columns of the "eyes" and the "mouth", for `region`. Pass a model's mean.
-
-    Where no face is found, it is taken to fill the frame.
-
-    >>> import eigencore as ec
-    >>> rows, columns = feature_spans(ec.sample().images.mean(axis=0))["eyes"]
-    >>> rows[0] < 52 / 112 < rows[1]
-    True
-    """
-    from eigencore.photo import find_faces  # slow to import
-
-    height, width = face.shape[:2]
-    room = width // 3  # the detector misses a face that is cropped close to the eyes
-    x, y, across, down = 0.5, 0.5, 1.0, 1.0
-    if found := find_faces(np.pad(face, [(room, room), (room, room), (0, 0)][: face.ndim], "edge")):
-        box = found[0]
-        x, y = (box.x - room) / width, (box.y - room) / height
-        across, down = box.width / width, box.height / height
-
-    def spans(top: float, bottom: float, reach: float) -> tuple[Span, Span]:
-        rows = np.clip([y + top * down, y + bottom * down], 0, 1).tolist()
-        columns = np.clip([x - reach * across, x + reach * across], 0, 1).tolist()
-        return tuple(rows), tuple(columns)
-
-    # Measured from the middle of the detector's square, in its own size.
-    return {"eyes": spans(-0.24, 0.0, 0.42), "mouth": spans(0.18, 0.42, 0.28)}
-
-
 def fill(model: Model | Appearance, image: Array, hidden: Mask, m: int) -> Floats:
     """The image with its hidden (h, w) pixels taken from the likeliest face that fits the rest.
 

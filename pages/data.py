@@ -25,7 +25,7 @@ with left:
     )
 if view is None:
     st.stop()
-faces = view.faces
+faces, aligned = view.faces, view.is_aligned
 
 with right:
     names = datasets.available(visitor.key()) | {view.dataset.id: view.dataset.name}
@@ -64,7 +64,7 @@ with st.container(horizontal=True):
         "These faces, cleaned (.npz)",
         "faces",
         "faces.npz",
-        lambda: export.dataset_npz(faces, view.is_aligned),
+        lambda: export.dataset_npz(faces, aligned=aligned),
     )
     if view.dataset.id not in datasets.common():
         st.button("Forget this upload", type="tertiary", on_click=datasets.forget_chosen)

@@ -1,12 +1,14 @@
 """Uploads arrive whole or not at all, and work outlasts a dropped connection."""
 
 import re
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import eigencore as ec
 from tests.browser import go_to, named_m, serve, settle, upload
 
 
@@ -138,3 +140,24 @@ def test_a_failed_script_load_is_tried_again(page, url):
     page.route("**/plotly.js", lambda route: route.abort(), times=1)
     page.goto(f"{url}/variance")
     expect(page.locator(".scatterlayer")).to_have_count(2)
+
+
+def test_a_zip_of_a_class_gives_the_table_first_and_a_student_on_a_click(page, url, tmp_path):
+    right = ec.fit(ec.sample()).eigenvalues[:3]
+    work = {"ada": right, "<b>bo*": right[::-1], "cy": right[::-1], "di": right * 279 / 280}
+    with ZipFile(tmp_path / "class.zip", "w") as archive:
+        for student, values in work.items():
+            archive.writestr(f"{student}/eigenvalues.txt", " ".join(map(str, values)))
+    page.goto(f"{url}/check_my_work")
+    upload(page, tmp_path / "class.zip")
+    expect(page.get_by_role("row", name="Ascending order slip 2")).to_be_visible()
+    expect(page.get_by_role("row", name="ada correct")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_role("button", name="<b>bo*").click()
+    expect(page.get_by_role("heading", name="<b>bo*")).to_be_visible()
+    expect(page.get_by_text("The largest should come first")).to_be_visible()
+    page.get_by_text("Strict").click()
+    expect(page.get_by_role("row", name="di slip: Divided by n")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="everyone's feedback").click()
+    assert len(ZipFile(download.value.path()).namelist()) == 6

@@ -130,7 +130,7 @@ def test_fill_refuses_a_mask_that_does_not_fit(either, few):
 
 
 def test_shape_and_texture_repairs_unseen_eyes_better(faces, shaped):
-    hidden = lab.region(faces.shape, *lab.feature_spans(shaped.mean)["eyes"])
+    hidden = lab.region(faces.shape, rows=(0.38, 0.54), columns=(0.1, 0.9))
     unseen = faces.images[9::20]
     ours, theirs = (
         lab.rmse([lab.fill(model, face, hidden, 50) for face in unseen], unseen)
@@ -143,15 +143,6 @@ def test_either_model_removes_noise(either, few):
     face = few.images[few.is_test][0]
     cleaned = lab.denoise(either, lab.add_noise(face, 50), 50, 20)
     assert lab.rmse(cleaned, face) < 1.15 * lab.rmse(either.reconstruct(face, 20), face)
-
-
-@pytest.mark.parametrize("name", ["YaleB_32x32.npy", "faces_train.txt"])
-def test_the_eyes_are_found_in_tight_crops(reference, name):
-    mean = ec.load(reference / "course" / name).images.mean(axis=0)
-    eyes = lab.region(mean.shape, *lab.feature_spans(mean)["eyes"])
-    for columns in (np.s_[5:11], np.s_[21:27]):
-        darkest_row = mean[3:16, columns].mean(axis=1).argmin() + 3
-        assert eyes[darkest_row - 1 : darkest_row + 2, columns].all()
 
 
 def test_a_caricature_of_a_turned_head_stays_inside_the_frame(faces, shaped):

@@ -5,6 +5,7 @@ import json
 import re
 import weakref
 from io import BytesIO
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -344,3 +345,12 @@ def test_a_small_dataset_uses_pixels_says_so_and_gives_no_verdict(small):
     app = visit("Your photo", drop(visit("Data"), faces_npy=npy(small.images[:9])))
     assert "plain pixels are used" in words(app) and "cannot tell" in words(app)
     assert len(live(app)[1]) == 2
+
+
+def test_one_student_s_zip_is_not_taken_for_a_class():
+    model = ec.fit(ec.sample())
+    with ZipFile(file := BytesIO(), "w") as archive:
+        archive.writestr("eigenvalues.npy", npy(model.eigenvalues[:3]))
+        archive.writestr("U.npy", npy(model.basis[:3].T))
+        archive.writestr("homework.py", "raise SystemExit")
+    assert len(drop(visit("Check my work"), "answers", mine_zip=file.getvalue()).success) == 2

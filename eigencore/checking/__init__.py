@@ -1,7 +1,7 @@
 """Check a student's PCA against the faces, and name a slip only when replaying it gives theirs."""
 
 from eigencore.checking.checker import check
-from eigencore.checking.classroom import mark_class
+from eigencore.checking.classroom import holds_a_class, mark_class
 from eigencore.checking.limits import MAX_ANSWER_MB
 from eigencore.checking.marks import Marks
 from eigencore.checking.other_dataset import OtherDataset
@@ -19,6 +19,7 @@ __all__ = [
     "Verdict",
     "Verdicts",
     "check",
+    "holds_a_class",
     "mark_class",
     "read_submission",
 ]

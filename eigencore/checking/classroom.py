@@ -15,7 +15,7 @@ from eigencore.checking.feedback import feedback_page
 from eigencore.checking.marks import Marks, feedback_paths
 from eigencore.checking.question import Question
 from eigencore.checking.reading import folder_files, read_files, zip_files
-from eigencore.checking.students import by_student
+from eigencore.checking.students import are_many_students, by_student
 from eigencore.checking.verdict import Kind, Verdict, Verdicts, not_checked
 from eigencore.errors import DataError
 from eigencore.images import Floats, shape_within, shrink
@@ -78,6 +78,12 @@ def mark_class(
         (folder / "marks.csv").write_bytes(marks.marks_csv())
         (folder / "tally.csv").write_bytes(marks.tally_csv())
     return marks
+
+
+def holds_a_class(submissions: Source) -> bool:
+    """Whether a folder or zip looks like a whole class's work, judging by its names alone."""
+    with ExitStack() as stack:
+        return are_many_students(_class_files(submissions, None, stack))
 
 
 def _class_files(submissions: Source, out: Path | None, stack: ExitStack) -> list[File]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from eigencore.checking.kinds import named_kinds
+from eigencore.checking.reading import NO_ANSWERS
 from eigencore.io.gathering.files import File
 from eigencore.io.naming import natural_key
 
@@ -27,6 +28,12 @@ def by_student(files: list[File]) -> dict[str, list[File]]:
             student, name = _split(file.name)
             students[student] += [replace(file, name=name)] if name else []
     return {student: students[student] for student in sorted(students, key=natural_key)}
+
+
+def are_many_students(files: list[File]) -> bool:
+    """Whether these files are a class's, rather than one student's answers."""
+    students = by_student([file for file in files if not NO_ANSWERS.search(file.name)])
+    return len(students) > 1 and sum(map(_is_only_an_answer, students)) < len(students) / 2
 
 
 def _without_outer_folders(files: list[File]) -> list[File]:

@@ -1,13 +1,18 @@
-"""Check my work: show each verdict."""
+"""Check my work: show one student's verdicts, or a class's marks."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 
 import eigencore as ec
-from eigencore.checking import Verdict, check
+from eigencore.checking import Marks, Verdict, check
 from eigencore.figures.panels import Panel
 from pages.ui import text
+from pages.ui.state import choices
 from pages.ui.state.store import small_results
 from pages.ui.state.view import model_of
+from pages.ui.widgets.component import mount
+from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.gallery import gallery, image_tiles
 from pages.ui.widgets.live import live_view
 
@@ -32,7 +37,39 @@ def example_verdicts(faces: ec.Faces) -> list[Verdict]:
     return check(work, faces, model=model)
 
 
-def show(verdict: Verdict, key: str) -> None:
+def show_marks(marks: Marks) -> None:
+    """The class's table and tally, and the verdicts of the student who was clicked."""
+    students = list(marks.verdicts)
+    chosen = choices.STUDENT.get([None, *range(len(students))])
+    table, tally = st.columns([5, 2], gap="medium")
+    with table:
+        st.markdown(f"**{len(students):,} students.** Click one to see their feedback below.")
+        _table("marks", marks.table, choice=choices.STUDENT.name, selected=chosen)
+    with tally:
+        st.markdown("**The commonest slips**" if marks.tally else "**No slip was named.**")
+        if marks.tally:
+            _table("tally", marks.tally)
+    with st.container(horizontal=True):
+        download_button("The marks (CSV)", "marks", "marks.csv", marks.marks_csv)
+        download_button("The tally (CSV)", "tally", "tally.csv", marks.tally_csv)
+        download_button("Both, and everyone's feedback (zip)", "all", "marks.zip", marks.all_zip)
+    if chosen is not None:
+        st.subheader(text.plain(students[chosen]), anchor=False)
+        show_verdicts(marks.verdicts[students[chosen]])
+
+
+def show_verdicts(verdicts: Sequence[Verdict]) -> None:
+    for place, verdict in enumerate(verdicts, 1):
+        _show(verdict, f"Answer {place}")
+
+
+def _table(name: str, rows: list[dict[str, str | int]], **more: object) -> None:
+    header = [title.capitalize() for title in rows[0]]
+    data = {"header": header, "rows": [list(row.values()) for row in rows], **more}
+    mount("table", key=f"table-{name}", data=data)
+
+
+def _show(verdict: Verdict, key: str) -> None:
     """The headline and the advice, beside theirs and the right one."""
     words, evidence = st.container(border=True).columns([2, 3], gap="medium")
     with words:
@@ -53,7 +90,7 @@ def show(verdict: Verdict, key: str) -> None:
                 st.markdown(f"**{name}**")
                 if verdict.display == "images":
                     captions = (str(k + 1) for k in range(len(values)))
-                    gallery(f"{key}-{name}", image_tiles(values, captions, None), 4)
+                    gallery(f"{key}, {name.lower()}", image_tiles(values, captions, None), 4)
                 else:
                     cells = values[:, :3] if verdict.display == "matrix" else values[:8, None]
                     rows = ("".join(f"{value:>13.8g}" for value in row) for row in cells)

@@ -11,6 +11,7 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.live.scene import Motion
 from eigencore.figures.slides import Frame
 from eigencore.images import Array
+from eigencore.photo import eye_region, mouth_region
 from eigencore.rules import RULES
 from pages.ui.sections.face_lab import Bench
 from pages.ui.state import choices
@@ -42,7 +43,7 @@ def repair(bench: Bench) -> None:
         if kind == "noise":
             noise = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
         else:
-            patch = _chosen_patch() or _usual_patches(bench)[kind]
+            patch = _chosen_patch() or _usual_patches(faces)[kind]
             st.caption("Drag the patch anywhere, or its corner.", width="content")
         st.space("stretch")
         rule_buttons(view, explain=False)
@@ -101,12 +102,9 @@ def _chosen_patch() -> Edges | None:
 
 
 @small_results.remember()
-def _usual_patches(bench: Bench) -> dict[str, Edges]:
-    spans = lab.feature_spans(bench.model.mean) | {"half": ((0, 1), (0.5, 1))}
-    return {
-        kind: tuple(round(100 * edge) for edge in (*rows, *columns))
-        for kind, (rows, columns) in spans.items()
-    }
+def _usual_patches(faces: ec.Faces) -> dict[str, Edges]:
+    regions = {"eyes": eye_region(faces), "mouth": mouth_region(faces), "half": (0, 1, 0.5, 1)}
+    return {kind: tuple(round(100 * edge) for edge in edges) for kind, edges in regions.items()}
 
 
 @small_results.remember("Repairing")

@@ -1,45 +1,62 @@
-"""The arrays that a student has sent to be checked."""
+"""The files that were sent to be checked: one student's, or a whole class's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import eigencore as ec
-from eigencore.checking import Verdict, check
-from eigencore.images import Array
-from eigencore.io import read_arrays
+from eigencore.checking import Marks, Verdicts, holds_a_class, mark_class
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
-from pages.ui.state.view import model_of
+from pages.ui.state.jobs import Job, Progress
+
+T = TypeVar("T")
+
+_checkers = ThreadPoolExecutor(4, "check")
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    arrays: dict[str, Array]
-    unread: list[str]  # why each of the other files could not be read
-    last: dict[object, list[Verdict]] = field(default_factory=dict)
+    files: Sequence[Sent]
+    seems_a_class: bool
+    # The last check is kept here, not in a shared store, so that it goes when the files go.
+    last: dict[object, Job[Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, files: Sequence[Sent]) -> Self:
-        arrays: dict[str, Array] = {}
-        unread = []
-        for file in files:
-            try:
-                for name, array in read_arrays(file.open()).items():
-                    arrays[f"{name} in {file.name}" if name in arrays else name] = array
-            except ec.DataError as error:
-                unread.append(str(error))
-        if not arrays:
-            raise ec.DataError(" ".join(unread[:3]))
-        return cls(arrays, unread)
+        return cls(files, _is_one_zip(files) and holds_a_class(files[0].open()))
 
-    def verdicts(self, faces: ec.Faces, **asked: Any) -> list[Verdict]:
-        """Worked out again only when the question changes."""
-        question = faces.digest, *asked.items()
-        if (found := self.last.get(question)) is None:
-            model = model_of(faces)
+    @property
+    def is_one_zip(self) -> bool:
+        return _is_one_zip(self.files)
+
+    def checking(self, faces: ec.Faces, model: ec.Model, **asked: Any) -> Job[Verdicts]:
+        """The job that checks them as one student's."""
+
+        def work(progress: Progress) -> Verdicts:
+            progress(0.1, "Checking")
             with queue_if_large(faces):
-                found = check(self.arrays, faces, model=model, **asked)
+                return ec.check([file.open() for file in self.files], faces, model=model, **asked)
+
+        return self._job(("own", faces.digest, *asked.items()), work)
+
+    def marking(self, faces: ec.Faces, model: ec.Model, **asked: Any) -> Job[Marks]:
+        """The job that marks the zip as a class's."""
+
+        def work(progress: Progress) -> Marks:
+            return mark_class(self.files[0].open(), faces, model=model, progress=progress, **asked)
+
+        return self._job(("class", faces.digest, *asked.items()), work)
+
+    def _job(self, question: object, work: Callable[[Progress], T]) -> Job[T]:
+        if (job := self.last.get(question)) is None:
+            for earlier in self.last.values():
+                earlier.outcome.cancel()  # if it is still waiting for its turn
             self.last.clear()
-            self.last[question] = found
-        return found
+            self.last[question] = job = Job(work, _checkers)
+        return job
+
+
+def _is_one_zip(files: Sequence[Sent]) -> bool:
+    return len(files) == 1 and files[0].name.lower().endswith(".zip")

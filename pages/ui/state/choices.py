@@ -131,11 +131,14 @@ KIND = Option("kind", {"": "Find out for me"} | {kind: kind.title() for kind in 
 TASK = Option("task", {"": "Any number", "m": "The top m", "share": "Shares above p"})
 ASKED_M = Number("asked_m", 2, 0)
 ASKED_P = Number("asked_p", 0.07, 0.0, 1)
+STRICT = Switch("strict")
+IS_CLASS = Among[bool]("class")
+STUDENT = Among[int | None]("student")
 GIVEN = Option("given", {False: "Any face", True: "One face"})
 
 # What still makes sense on another dataset
 CARRIED_OVER: list[Choice[Any]] = [
     *(RULE, M, ABOVE, REACH),
     *(PHOTO, OWN_PHOTO),
-    *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN),
+    *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN, STRICT, IS_CLASS),
 ]

@@ -17,12 +17,13 @@ from pages.ui.state import choices, datasets, visitor, work
 from pages.ui.state.answers import Answers
 from pages.ui.state.datasets import Sent
 from pages.ui.state.jobs import Job, Progress
+from pages.ui.state.kinds import reset
 from pages.ui.state.photo import Photo, reset_frame
 from pages.ui.state.store import models
 
 MOST_MEGABYTES = {
     "dataset": st.get_option("server.maxUploadSize"),
-    "answers": MAX_ANSWER_MB,
+    "answers": 4 * MAX_ANSWER_MB,  # for a class; one student's are held to the checker's limit
     "photo": 60,
 }
 REFUSED = "refused files"
@@ -105,3 +106,4 @@ def _show_answers(answers_id: str) -> None:
     if choices.ANSWERS.text != answers_id:
         work.forget(choices.ANSWERS)
     choices.ANSWERS.set(answers_id)
+    reset(choices.IS_CLASS, choices.STUDENT)

@@ -4,7 +4,7 @@ export default function ({ data, parentElement }) {
   const box = add(parentElement, "div", { className: "box" });
   if (data.camera) return camera(box, data);
 
-  add(add(box, "p", { textContent: data.label }), "small", { textContent: data.hint });
+  if (data.label) add(add(box, "p", { textContent: data.label }), "small", { textContent: data.hint });
   const isPhoto = data.kind === "photo";
   const input = add(box, "input", { type: "file", hidden: true, multiple: !isPhoto });
   const buttons = isPhoto ? ["Choose a photo"] : ["Choose files", "Choose a folder"];
