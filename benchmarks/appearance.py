@@ -17,6 +17,7 @@ import eigencore as ec
 from benchmarks.common import REFERENCE, Row, duration, varied, yale
 from eigencore import compression, lab
 from eigencore.images import Array
+from eigencore.photo import eye_region, mouth_region
 
 SHEET = Path(__file__).resolve().parents[1] / "docs" / "images" / "appearance.jpg"
 DATASETS = {
@@ -80,8 +81,9 @@ def likeness_row(name: str, faces: ec.Faces) -> Row:
 
 def repair_rows(faces: ec.Faces) -> Iterator[Row]:
     strangers, shaped, pixels = faces.images[faces.is_test], ec.fit_appearance(faces), ec.fit(faces)
-    for name, spans in (lab.feature_spans(shaped.mean) | {"half": ((0, 1), (0.5, 1))}).items():
-        hidden = lab.region(faces.shape, *spans)
+    regions = {"eyes": eye_region(faces), "mouth": mouth_region(faces), "half": (0, 1, 0.5, 1)}
+    for name, (top, bottom, left, right) in regions.items():
+        hidden = lab.region(faces.shape, (top, bottom), (left, right))
         ours, theirs = (
             lab.rmse(
                 [lab.fill(model, x, hidden, M)[hidden] for x in strangers], strangers[:, hidden]

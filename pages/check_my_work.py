@@ -22,7 +22,9 @@ faces, answers = view.loaded, work.find(choices.ANSWERS, Answers)
 uploader(
     "answers",
     "" if answers else "Drop your covariance matrix, eigenvalues, eigenvectors or projection here",
-    "" if answers else ".npy, .npz, .mat or text. To mark a class, drop one zip of all its work.",
+    ""
+    if answers
+    else ".npy, .npz, .mat or text. To mark a class, drop a zip or folder of its work.",
 )
 with st.container(horizontal=True, vertical_alignment="bottom"):
     asked: dict[str, Any] = {}
@@ -30,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if answers and answers.is_one_zip:
         order = [answers.seems_a_class, not answers.seems_a_class]
         titles = {whole: "A whole class" if whole else "One student" for whole in order}
-        is_class = controls.menu("This zip is from", choices.IS_CLASS, titles, width=170)
+        is_class = controls.menu("This work is from", choices.IS_CLASS, titles, width=170)
     if not is_class:
         asked["kind"] = controls.menu("What is it?", choices.KIND, width=170) or None
     task = controls.menu("Components asked for", choices.TASK, width=170)

@@ -291,6 +291,7 @@ def test_answers_wait_for_the_right_dataset_and_one_bad_file_hides_nothing(small
     assert not app.success
     visit("Check my work", drop(visit("Data", app), faces_npy=npy(small.vectors)))
     assert app.success and "U.npy" in words(app)
+    assert "V.npy" in words(drop(app, "answers", V_npy=b"hello")) and app.success
 
 
 def test_work_that_has_expired_is_said_to_be_lost():

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import Any, Self, TypeVar
+from zipfile import ZipFile
 
 import eigencore as ec
-from eigencore.checking import Marks, Verdicts, holds_a_class, mark_class
+from eigencore.checking import Marks, Verdicts, holds_a_class, mark_class, read_submission
+from eigencore.checking.checker import NO_ANSWERS
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
 from pages.ui.state.jobs import Job, Progress
@@ -25,7 +28,15 @@ class Answers:
 
     @classmethod
     def of(cls, files: Sequence[Sent]) -> Self:
-        return cls(files, _is_one_zip(files) and holds_a_class(files[0].open()))
+        """Raises `DataError` if there is nothing in them to check."""
+        if any("/" in file.name for file in files):  # a folder may be a class's too
+            files = [_zipped(files)]
+        if _is_one_zip(files) and holds_a_class(files[0].open()):
+            return cls(files, seems_a_class=True)
+        submission = read_submission(*(file.open() for file in files))
+        if not submission.arrays:
+            raise ec.DataError(" ".join([*submission.unreadable.values()][:3]) or NO_ANSWERS)
+        return cls(files, seems_a_class=False)
 
     @property
     def is_one_zip(self) -> bool:
@@ -51,8 +62,6 @@ class Answers:
 
     def _job(self, question: object, work: Callable[[Progress], T]) -> Job[T]:
         if (job := self.last.get(question)) is None:
-            for earlier in self.last.values():
-                earlier.outcome.cancel()  # if it is still waiting for its turn
             self.last.clear()
             self.last[question] = job = Job(work, _checkers)
         return job
@@ -60,3 +69,10 @@ class Answers:
 
 def _is_one_zip(files: Sequence[Sent]) -> bool:
     return len(files) == 1 and files[0].name.lower().endswith(".zip")
+
+
+def _zipped(files: Sequence[Sent]) -> Sent:
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for file in files:
+            archive.writestr(file.name, file.content)
+    return Sent("folder.zip", content.getvalue())

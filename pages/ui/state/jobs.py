@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
+from eigencore import DataError
 from pages.ui.state.store import models, weigh
 
 T = TypeVar("T")
@@ -17,12 +18,24 @@ class Job(Generic[T]):
 
     def __init__(self, work: Callable[[Progress], T], workers: Executor) -> None:
         self.progress = 0.0, "Starting"
-        self.outcome: Future[T] = workers.submit(work, self._report)
+        self.outcome: Future[T | DataError] = workers.submit(self._run, work)
 
     @property
     def nbytes(self) -> int:
         has_result = self.outcome.done() and not self.outcome.exception()
         return weigh(self.outcome.result()) if has_result else 0
+
+    def result(self) -> T:
+        """Wait for the work, and give its result or raise its error."""
+        if isinstance(outcome := self.outcome.result(), DataError):
+            raise DataError(str(outcome))
+        return outcome
+
+    def _run(self, work: Callable[[Progress], T]) -> T | DataError:
+        try:
+            return work(self._report)
+        except DataError as error:
+            return DataError(str(error))  # without the traceback, which holds the arrays
 
     def _report(self, done: float, doing: str) -> None:
         self.progress = done, doing

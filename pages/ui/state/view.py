@@ -127,7 +127,7 @@ def current() -> View | None:
 def reread(dataset: Dataset, align: bool | None = None, **corrections: Any) -> Reading | None:
     """The dataset's files, read with these corrections."""
     if job := realigning(dataset, align):
-        dataset = job.outcome.result()
+        dataset = job.result()
     return _reinterpreted(dataset, **corrections) if corrections else dataset.reading
 
 

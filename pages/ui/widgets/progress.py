@@ -18,4 +18,4 @@ def wait_for(job: Job[T]) -> T:
         done, doing = job.progress
         bar.progress(done, text.plain(doing))
     bar.empty()
-    return job.outcome.result()
+    return job.result()
