@@ -47,6 +47,7 @@ class Comparison:
     runs: list[Run]  # covariance, Gram, SVD
     rows: Array  # which faces were used
     centred: Floats  # (n, h, w), or (n, h, w, 3): those faces, at the size used
+    mean: Floats  # of those faces
     basis: Floats  # from the covariance route
     svd: tuple[Floats, Floats, Floats]
 
@@ -57,6 +58,25 @@ class Comparison:
         u, s, vt = self.svd
         projected, truncated = (x @ basis.T) @ basis, (u[:, :m] * s[:m]) @ vt[:m]
         return projected.reshape(self.centred.shape), truncated.reshape(self.centred.shape)
+
+    def row_of(self, face: int) -> int | None:
+        """The face's row in X, or None if it is held out or was not among those used."""
+        found = np.flatnonzero(self.rows == face)
+        return int(found[0]) if len(found) else None
+
+    def reduced(self, image: Array) -> Array:
+        """Any face of the dataset, at the size used."""
+        return shrink(image[None], (self.mean.shape[0], self.mean.shape[1]))[0]
+
+    def projected(self, reduced: Array, m: int) -> Floats:
+        """x Vₘ Vₘᵀ for any reduced face, with the mean taken off first and put back afterwards."""
+        basis, x = self.basis[:m], (reduced - self.mean).ravel()
+        return (basis @ x @ basis).reshape(self.mean.shape) + self.mean
+
+    def truncated(self, row: int, m: int) -> Floats:
+        """One row of Uₘ Sₘ Vₘᵀ, with the mean put back."""
+        (u, s, vt), m = self.svd, min(m, len(self.basis))
+        return ((u[row, :m] * s[:m]) @ vt[:m]).reshape(self.mean.shape) + self.mean
 
 
 def compare_routes(faces: Faces) -> Comparison:
@@ -89,7 +109,8 @@ def compare_routes(faces: Faces) -> Comparison:
         run("Gram", (n, n), gram_time, *gram),
         run("SVD", (n, d), svd_time, svd[1] ** 2, svd[2]),
     ]
-    return Comparison(runs, rows, images - images.mean(axis=0, dtype=float), basis, svd)
+    mean = images.mean(axis=0, dtype=float)
+    return Comparison(runs, rows, images - mean, mean, basis, svd)
 
 
 def _timed(route: Callable[[DataMatrix], T], x: Array) -> tuple[T, float]:

@@ -39,10 +39,35 @@ def nearest(points: Floats, target: Floats, count: int) -> tuple[Array, Floats]:
     return order, distances[order]
 
 
-def spread_out(points: Floats, cells: int) -> Array:
-    """The index of the most central point in each occupied cell of a grid, `cells` a side."""
+def plane(model: Model, components: Sequence[int], *, centred: bool = True) -> Floats:
+    """(1 + k, h, w[, 3]): the face at the origin, and what one unit along each axis adds to it.
+
+    The axes are indices into `eigenfaces`, as for `coordinates`. Two axes that show the same
+    component each add half of it.
+
+    >>> from eigencore import fit
+    >>> plane(fit([[0, 0], [2, 0], [4, 0]]), [0])
+    array([[2., 0.],
+           [1., 0.]])
+    """
+    steps = np.stack([model.eigenfaces[k] / list(components).count(k) for k in components])
+    shift = np.zeros(len(steps)) if centred else uncentred_shift(model, components)
+    return np.stack([model.mean - np.tensordot(shift, steps, 1), *steps])
+
+
+def spread_out(points: Floats, cells: tuple[int, int]) -> Array:
+    """The indices of some (n, 2) points that have room for a picture each, with no overlap.
+
+    A picture is one cell wide and high, where `cells` of them span the points along x and y.
+
+    >>> spread_out(np.array([[0, 0], [0.5, 0.5], [10, 10]]), (10, 10))
+    array([0, 2])
+    """
     spans = np.ptp(points, axis=0)
-    places = (points - points.min(axis=0)) / np.where(spans, spans, 1) * (cells - 1)
-    grid = np.rint(places)
-    order = np.argsort(np.abs(places - grid).max(axis=1))
-    return order[np.unique(grid[order], axis=0, return_index=True)[1]]
+    places = (points - points.min(axis=0)) / np.where(spans, spans, 1) * cells
+    # Taking them from left to right packs them closely.
+    waiting, chosen = np.argsort(places[:, 0], kind="stable"), []
+    while len(waiting):
+        chosen.append(waiting[0])
+        waiting = waiting[np.abs(places[waiting] - places[waiting[0]]).max(axis=1) >= 1]
+    return np.array(chosen)

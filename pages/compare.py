@@ -15,7 +15,10 @@ from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import zoom_button
 from pages.ui.widgets.m_control import chosen_face, growth_strip, live_projection, rule_buttons
 
-view = open_page("Lighting and pose come first. Identity arrives later, and fine detail last.")
+view = open_page(
+    "The **projection** is the face rebuilt from m eigenfaces, and the **residual** is what it "
+    "misses. Lighting and pose come first, and fine detail last."
+)
 faces, model, m = view.faces, view.model, view.m
 subject = chosen_face(view, psnr=True)
 
@@ -32,24 +35,35 @@ with st.container(horizontal=True, vertical_alignment="center"):
             view, subject, residual=True, centred=centred, colours=colours, title=title
         )
     zoom_button(panels)
-
-st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
-growth_strip(view, subject, colours, centred=centred)
+if centred:
+    st.caption(
+        "**Centred** means that the mean face is subtracted from both pictures. Each picture then "
+        "has its own range of colours, as the `display_image` function of an assignment draws them."
+    )
 
 left, right = st.columns(2, gap="large")
 with left:
-    st.subheader("Error against m", anchor=False)
+    st.subheader("The error falls as m grows", anchor=False)
     curves = {"This face": subject.errors}
     plot(variance.errors(curves | results.error_curves(faces), m), "Error against m")
     st.caption(
-        "Training faces come back exactly in the end. Held-out faces never do."
-        if faces.is_test.any()
-        else "Hold some faces out on the Data page to see how unseen faces fare."
+        "**RMSE**, the root mean square error, is the typical error of one pixel. **PSNR** gives "
+        "the same error in decibels, and higher is better. "
+        + (
+            "The eigenfaces were learned from the **training faces**, so those come back exactly "
+            "in the end. **Held-out faces** were not used, so they usually keep some error."
+            if faces.is_test.any()
+            else "Hold some faces out on the Data page to see the error on faces that PCA has "
+            "never seen."
+        )
     )
 with right:
-    st.subheader("Weights", anchor=False)
+    st.subheader("The weights of this face", anchor=False)
     plot(variance.weights(subject.weights, m), "Weights")
-    st.caption(f"These {m} numbers are all that the projection knows of this face.")
+    st.caption(
+        "A **weight** says how much of one eigenface to add to the mean face. The m blue weights "
+        "are all that the projection knows about this face."
+    )
     download_button(
         f"Every face's first {m} weights (CSV)",
         "weights",
@@ -57,10 +71,16 @@ with right:
         lambda: export.weights_csv(faces, model.project(faces, m)),
     )
 
+st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
+growth_strip(view, subject, colours, centred=centred)
+
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu) \qquad \hat x = \mu + U_m w")
     st.markdown(
-        "The columns of $U_m$ are the first $m$ eigenfaces. *Centred* leaves the mean $\\mu$ out "
-        "of both pictures and gives each its own colour range, as `display_image` does. The "
-        f"residual is $x - \\hat x$, and PSNR refers to a peak of {compression.peak(faces):.4g}."
+        r"Here $x$ is the face, $\mu$ is the mean face, and the columns of $U_m$ are the first $m$ "
+        r"eigenfaces. $w$ holds the weights, $\hat x$ is the projection, and $x - \hat x$ is the "
+        "residual."
     )
+    st.latex(r"\text{RMSE} = \sqrt{\text{mean}\big((x - \hat x)^2\big)}")
+    peak = compression.peak(faces)
+    st.latex(rf"\text{{PSNR}} = 20 \log_{{10}}(\text{{{peak:.4g}}} \,/\, \text{{RMSE}})")

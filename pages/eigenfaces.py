@@ -20,16 +20,17 @@ from pages.ui.widgets.live import live_view, zoom_button
 PER_PAGE = 21  # the mean takes the first place
 
 view = open_page(
-    "Each is a direction in which the faces differ: broad lighting first, then ever finer detail. "
-    "Click one.",
+    "An **eigenface**, or principal component, is a pattern in which the faces differ from the "
+    "mean face. The first ones show lighting, and later ones show finer detail. Click one to see "
+    "what it does."
 )
 faces, model = view.faces, view.model
 large, grid = st.columns([3, 5], gap="medium")
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown("**Component**", width="content")
+    st.markdown("**Eigenface**", width="content")
     hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 130}
     k = controls.counter(
-        "Component", choices.COMPONENT, model.rank, save=choose_component, **hidden
+        "Eigenface", choices.COMPONENT, model.rank, save=choose_component, **hidden
     )
     colours = "grey" if faces.is_colour else controls.segments("Colours", choices.SIGNED_COLOURS)
     eigenface = model.eigenfaces[k - 1]
@@ -41,29 +42,46 @@ with st.container(horizontal=True, vertical_alignment="center"):
     page = range(model.rank + 1)[shown]
 
 with large:
-    live_view("eigenface", [(panel, None)], style="tall")
+    live_view("The chosen eigenface", [(panel, None)], style="tall")
 with grid:
     tiles = image_tiles([model.mean], ["Mean"], faces.value_range) if 0 in page else []
     tiles += [eigenface_tile(faces, component, colours) for component in page if component]
-    gallery("eigenfaces", tiles, 7, choices.COMPONENT, k)
+    gallery("Eigenfaces", tiles, 7, choices.COMPONENT, k)
 
-st.subheader(f"The mean, moved along eigenface {k}", anchor=False)
+if faces.is_colour:
+    key = "Middle grey is zero, and red, green and blue each go above or below it."
+elif colours == "grey":
+    key = "Light pixels are positive, dark pixels are negative, and middle grey is zero."
+else:
+    key = "Red pixels are positive, blue pixels are negative, and white is zero."
+st.caption(
+    f"{key} Each percentage is that eigenface's share of the **variance**, which measures how much "
+    "the faces differ in all."
+)
+
+st.subheader(f"The mean face, plus or minus eigenface {k}", anchor=False)
+st.markdown(
+    "A face's **weight** says how much of an eigenface it holds. **σ** (sigma) is the standard "
+    "deviation of that weight, and most faces lie between −2σ and +2σ."
+)
 steps = np.arange(-3, 4)
 captions = [f"{step:+}σ".replace("-", "−") if step else "Mean" for step in steps]
 moved = image_tiles(lab.along(model, k - 1, steps), captions, faces.value_range)
-gallery("moved", moved, 7)
+gallery("The mean face, moved", moved, 7, about=f"Eigenface {k}")
 
 sigmas = results.scores(faces, k) / model.sigmas[k - 1]
 order = np.argsort(sigmas)
 ends = {"lowest": order[:5], "highest": order[::-1][:5]}
 for column, (end, chosen) in zip(st.columns(2, gap="large"), ends.items(), strict=True):
     with column:
-        st.subheader(f"Faces that score {end}", anchor=False)
+        st.subheader(f"The faces with the {end} weights", anchor=False)
         tiles = [face_tile(faces, i, f"{i} · {sigmas[i]:+.1f}σ".replace("-", "−")) for i in chosen]
-        gallery(end, tiles, 5, choices.FACE, view.face)
+        gallery(f"The {end} weights", tiles, 5, choices.FACE, view.face, about=f"Eigenface {k}")
 st.caption(
-    f"Eigenvalue {model.eigenvalues[k - 1]:.10g}, so σ = {model.sigmas[k - 1]:.6g}. The sign of an "
-    "eigenface is arbitrary; here its largest entry is positive."
+    "Under each face are its number and its weight. The variance of these weights is called the "
+    f"**eigenvalue**. Here it is {model.eigenvalues[k - 1]:.10g}, so σ = "
+    f"{model.sigmas[k - 1]:.6g}. An eigenface times −1 is an equally good answer. We choose the "
+    "sign that makes its largest pixel positive."
 )
 
 with st.container(horizontal=True):

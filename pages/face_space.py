@@ -4,15 +4,19 @@ import numpy as np
 import streamlit as st
 
 from eigencore import space
-from eigencore.figures.points import scatter
+from eigencore.figures.points import scatter, with_eigenfaces, with_thumbnails
 from pages.ui import text
 from pages.ui.frame import open_page
+from pages.ui.sections.face_space import face_at_pointer, thumbnails
 from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import face_thumbnail, face_tile, gallery
+from pages.ui.widgets.gallery import Tile, eigenface_tile, face_tile, gallery
 
-view = open_page("Each face is a point, and similar faces lie close. Click a point to meet it.")
+view = open_page(
+    "Each face is a point, placed by its **weights**: how much of each eigenface (or component) it "
+    "holds. Similar faces lie close together."
+)
 faces, model = view.faces, view.model
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -24,45 +28,70 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     centred = not controls.switch(
         "Uncentred",
         choices.UNCENTRED,
-        help="Some course material projects faces without taking the mean off. "
-        "That shifts every point by the same amount.",
+        help="Some courses find the weights without first subtracting the mean face. That moves "
+        "every point by the same amount, so the picture stays the same and the numbers change.",
     )
     highlighted = []
     if faces.labels is not None:
         people = [text.person(label) for label in faces.people]
-        picked = controls.several("People in colour", choices.PEOPLE, people, range(3))
+        picked = controls.several("People to show in colour", choices.PEOPLE, people, range(3))
         highlighted = [people[person] for person in picked]
 
 points = np.column_stack([results.scores(faces, k) for k in components])
 if not centred:
     points += space.uncentred_shift(model, [k - 1 for k in components])
-thumbnails = None
+titles = [f"Eigenface {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
+eigenfaces = [eigenface_tile(faces, k).source for k in components]
+figure = scatter(points, titles, results.names(faces), highlighted, view.face)
+if style != "3d":
+    figure = with_eigenfaces(figure, *eigenfaces)
 if style == "faces":
-    spread = space.spread_out(points, cells=10)
-    thumbnails = {int(face): face_thumbnail(faces, int(face), 2000) for face in spread}
-kind = "Component" if centred else "Uncentred component"
-titles = [f"{kind} {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
-
+    figure = with_thumbnails(figure, points, thumbnails(faces, points), faces.shape, view.face)
 
 chart, side = st.columns([5, 2], gap="medium")
 with chart:
-    figure = scatter(points, titles, results.names(faces), highlighted, view.face, thumbnails)
     plot(figure, "Face space", choice=choices.FACE)
-    if faces.labels is None:
-        st.caption("These faces have no labels, so they cannot be coloured by person.")
+    if style == "3d":
+        how = "Drag to turn the cloud, and click a point to choose that face."
+    else:
+        how = "**Drag over the chart** to see the face at any point. Click a face to choose it."
+    st.caption(
+        f"{how} Each axis gives its eigenface's share of the variance."
+        + ("" if len(faces.people) else " These faces have no labels, so all have one colour.")
+    )
 
 with side:
-    portrait, facts = st.columns([2, 3], vertical_alignment="center", wrap=False)
-    with portrait:
-        gallery("chosen", [face_tile(faces, view.face)], 1)
-    with facts:
-        controls.counter("Face", choices.FACE, len(faces) - 1)
-        place = ", ".join(f"{value:.7g}" for value in points[view.face])
-        st.text(f"{text.describe(faces, view.face)}\n({place})")
+    real, rebuilt = st.columns(2, gap="small", wrap=False)
+    with real:
+        st.markdown("**The chosen face**")
+        gallery("The chosen face", [face_tile(faces, view.face)], 1, style="photo")
+        controls.counter("Face", choices.FACE, len(faces) - 1, label_visibility="collapsed")
+    with rebuilt:
+        count = len(set(components))
+        st.markdown(f"**From {count} weight{'s' if count > 1 else ''}**")
+        face_at_pointer(view, components, points[view.face], centred=centred)
+    place = ", ".join(f"{value:.7g}" for value in points[view.face])
+    st.caption(f"{text.plain(text.describe(faces, view.face))} is at ({place}).")
+    if style == "3d":
+        st.markdown("**The eigenfaces on the axes**")
+        names = [f"{axis}: no. {k}" for axis, k in zip("xyz", components, strict=True)]
+        gallery("The eigenfaces on the axes", list(map(Tile, eigenfaces, names, titles)), 4)
     leading = results.leading_weights(faces)
-    for where, weights in {"this plot": points, f"{leading.shape[1]} components": leading}.items():
-        st.markdown(f"**Nearest in {where}**")
+    for name, title, weights in [
+        ("Nearest on the chart", "Its nearest faces on this chart", points),
+        (
+            "Nearest by more weights",
+            f"Its nearest by the first {leading.shape[1]} weights",
+            leading,
+        ),
+    ]:
+        st.markdown(f"**{title}**")
         close = [i for i in space.nearest(weights, weights[view.face], 5)[0] if i != view.face]
-        gallery(
-            where, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4, choices.FACE
-        )
+        gallery(name, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4, choices.FACE)
+
+with st.expander("The formula"):
+    st.latex(r"w_k = u_k^\top (x - \mu) \qquad \text{face at } (a, b) = \mu + a\,u_i + b\,u_j")
+    st.markdown(
+        r"Here $x$ is a face, $\mu$ is the mean face and $u_k$ is eigenface $k$. The axes are "
+        "eigenfaces $i$ and $j$. A point holds only those weights, so its face is blurred."
+    )

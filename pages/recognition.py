@@ -1,116 +1,114 @@
 """Recognition: name held-out faces after their nearest training face."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from eigencore.figures import recognition as charts
-from pages.ui import text
 from pages.ui.frame import link, open_page
+from pages.ui.sections import recognition as sections
 from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import face_tile, gallery
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
-HOLDOUT = 30
-
 whole = open_page(
-    "Each unseen face takes the name of its nearest neighbour. This is a teaching method, unfit "
-    "for identifying people.",
+    "PCA learns from the **training faces** and never sees the **held-out** ones. Each held-out "
+    "face gets the name of the training face with the most similar weights. This is a teaching "
+    "method, unfit for identifying people."
 )
-if whole.faces.labels is None:
-    st.info("Recognition needs to know who is who, and these faces have no labels.")
-    link("Data", "Upload the faces together with a label file")
+view = sections.ScoredView(whole.dataset)
+faces = view.faces
+if obstacle := sections.obstacle(faces):
+    st.info(obstacle)
+    link("Data", "Upload faces with a label file, or with one folder for each person")
     st.stop()
-
-view = replace(whole, needs_holdout=HOLDOUT)
-faces, m = view.faces, view.m
-recognizer = results.recognizer(faces)
-
-chart, side = st.columns([5, 2], gap="large")
-with side:
-    scores = st.container(horizontal=True)
-    settings: dict[str, Any] = {
-        "skip": controls.counter(
-            "Ignore the first few components",
-            choices.SKIP,
-            view.model.rank - 1,
-            help="They often follow the lighting, not the person.",
-        ),
-        "distance": controls.segments("Distance", choices.DISTANCE),
-        "whiten": controls.switch(
-            "Whiten", choices.WHITEN, help="Give all components equal variance."
-        ),
-    }
-    outcomes = {
-        "eigenfaces": results.recognition(faces, m=m, **settings),
-        "fisherfaces": results.recognition(faces, method="fisherfaces", m=m),
-    }
-    for name, outcome in outcomes.items():
-        scores.metric(
-            name.title(),
-            f"{outcome.accuracy:.1%}",
-            f"{outcome.correct:,} of {len(outcome.test):,}",
-            delta_color="off",
-            delta_arrow="off",
-            help=f"On {outcome.m} components, by {outcome.distance} distance.",
-        )
-    split = f"a seeded {HOLDOUT}% of each person" if not whole.faces.is_test.any() else "as on Data"
-    st.caption(
-        f"{faces.is_test.sum():,} faces are held out ({split}), and the fit never sees them. "
-        "The settings apply to eigenfaces."
+recognizer, m = results.recognizer(faces), view.m
+if (faces.is_test != whole.faces.is_test).any():
+    st.info(
+        "To be scored, recognition needs held-out faces with labels. This page alone holds out "
+        f"about {sections.HOLDOUT}% of each person's faces, so its eigenfaces and shares of the "
+        "variance differ from those on other pages. Every face keeps its number."
     )
-with chart:
-    curves = {
-        "Eigenfaces": results.accuracy_curve(faces, **settings),
-        "Fisherfaces": results.accuracy_curve(faces, method="fisherfaces"),
-    }
-    plot(charts.accuracy(curves, m, view.model.rank), "Accuracy against m")
-    if (tested := curves["Eigenfaces"].tested) < faces.is_test.sum():
-        st.caption(f"The curves use a seeded sample of {tested:,} held-out faces.")
-    if recognizer.rank < m:
-        st.caption(f"With this many faces, recognition stops at m = {recognizer.rank}.")
+
+query = sections.choose_query(view)
+steps = st.container()
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)
-
-st.subheader("A closer look", anchor=False)
-with st.container(horizontal=True):
-    look = controls.segments("Show", choices.LOOK)
+    st.space("stretch")
     method = controls.segments("Method", choices.METHOD)
-outcome = outcomes[method]
 
+st.subheader("How often is the name right?", anchor=False)
+chart, side = st.columns([5, 2], gap="large")
+with side:
+    scores = st.container()
+    eigenfaces: dict[str, Any] = {
+        "method": "eigenfaces",
+        "skip": controls.counter(
+            "Ignore this many of the first eigenfaces",
+            choices.SKIP,
+            recognizer.rank - 1,
+            help="The first few often follow the lighting, not the person. The m eigenfaces after "
+            "them are used.",
+        ),
+        "distance": controls.segments("Distance", choices.DISTANCE),
+        "whiten": controls.switch(
+            "Whiten",
+            choices.WHITEN,
+            help="Divide each weight by its standard deviation, so that every eigenface counts "
+            "equally.",
+        ),
+    }
+    st.caption(
+        "Euclidean distance is the straight line between two lists of weights. Cosine distance "
+        "measures the angle between them. These settings change only the eigenfaces' results."
+    )
+settings = {"Eigenfaces": eigenfaces, "Fisherfaces": {"method": "fisherfaces"}}
+with steps:
+    sections.walk_through(view, query, settings[method.title()])
+with chart:
+    outcomes = {name: results.recognition(faces, m=m, **own) for name, own in settings.items()}
+    curves = {name: results.accuracy_curve(faces, **own) for name, own in settings.items()}
+    plot(charts.accuracy(curves, m, view.model.rank), "Accuracy against m")
+    outcome = outcomes[method.title()]
+    notes = [f"The same three steps name each of {len(outcome.test):,} held-out faces."]
+    if len(outcome.unlabelled):
+        notes.append(f"Another {len(outcome.unlabelled):,} have no label, so they are not counted.")
+    if (tested := curves["Eigenfaces"].tested) < len(outcome.test):
+        notes.append(f"To save time, the curves use a random sample of {tested:,} of them.")
+    if recognizer.rank < view.model.rank:
+        notes.append(
+            f"With this many faces, only the first {recognizer.rank:,} eigenfaces are used."
+        )
+    notes.append("A line turns dotted where its method has no more components to add.")
+    st.caption(" ".join(notes))
+with scores:
+    sections.scores(outcomes, curves, m)
+
+st.subheader("What are Fisherfaces?", anchor=False)
+sections.both_kinds_of_face(view)
+
+st.subheader(f"A closer look at the results of {choices.METHOD.titles[method]}", anchor=False)
+look = controls.segments("Show", choices.LOOK)
 if look == "mistakes":
-    wrong = outcome.mistakes
-    st.markdown(f"**{len(wrong):,}** held-out faces got a wrong name. Each is left of its match.")
-    tiles = [
-        face_tile(faces, face, f"{prefix}{text.who(faces, face)}")
-        for i in wrong[controls.pager(choices.MISTAKES_PAGE, len(wrong), 15)]
-        for prefix, face in [("", outcome.test[i]), ("→ ", outcome.nearest[i])]
-    ]
-    gallery("mistakes", tiles, 10, choices.FACE, view.face, style="pairs")
+    sections.mistakes(view, outcome)
 elif look == "confusion":
-    st.markdown("Right answers are blue, on the diagonal, and mistakes are orange.")
+    st.markdown(
+        "A **confusion matrix** counts who was taken for whom. Each row is a person, and each "
+        "column is a name that was given. Right answers are blue, and mistakes are orange."
+    )
     plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
 else:
-    own = settings if method == "eigenfaces" else {}
-    unknowns = results.unknowns(faces, method=method, m=m, **own)
-    chart, side = st.columns([5, 2], gap="large")
-    with side:
-        percent = controls.slider(
-            "Threshold, against the equal-error one",
-            choices.THRESHOLD,
-            format="%d%%",
-            help="At 100% it is the distance at which the two error rates are equal.",
-        )
-        threshold = unknowns.equal_error_threshold * percent / 100
-        st.metric("False accepts: strangers let in", f"{unknowns.false_accept(threshold):.1%}")
-        st.metric("False rejects: known people refused", f"{unknowns.false_reject(threshold):.1%}")
-        st.caption(
-            f"{len(unknowns.strangers):,} people were left out of a fit of its own, to play "
-            "strangers. A face further than the threshold from every training face is unknown."
-        )
-    with chart:
-        plot(charts.error_rates(unknowns, threshold), "Error rates")
+    sections.unknown_people(view, settings[method.title()])
+
+with st.expander("The formula"):
+    st.latex(r"w = U_m^\top (x - \mu)")
+    st.latex(r"\text{Euclidean: } \|w - v\| \qquad \text{cosine: } 1 - \frac{w^\top v}{\|w\|\|v\|}")
+    st.markdown(
+        "Here $w$ holds the weights of the held-out face $x$, and $v$ those of a training face. "
+        r"A Fisherface is a direction $u$ that makes $u^\top S_B u \,/\, u^\top S_W u$ as large as "
+        "possible. $S_B$ is the covariance between people's mean faces, and $S_W$ is the "
+        "covariance within each person's photos. Fisherfaces are compared by cosine distance, or "
+        "by Euclidean distance when there is only one."
+    )

@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.rules import ABOVE
 from pages.ui import text
@@ -11,51 +10,66 @@ from pages.ui.frame import link, open_page
 from pages.ui.sections import under_the_hood as classroom
 from pages.ui.state import choices, results
 from pages.ui.widgets import controls
+from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.gallery import Tile, gallery
-from pages.ui.widgets.live import live_view
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
 ROUTES = {
-    "Covariance": r"eigenvectors of $X^\top X/(n-1)$",
-    "Gram": r"eigenvectors $v$ of $XX^\top$, then $X^\top v/s$",
-    "SVD": r"$X = USV^\top$, rows of $V^\top$",
+    "Covariance": r"The eigenfaces are the eigenvectors of the covariance, $X^\top X/(n-1)$.",
+    "Gram": r"Each eigenvector $a$ of the Gram matrix $XX^\top$ gives an eigenface, $X^\top a/s$.",
+    "SVD": r"The singular value decomposition is $X = USV^\top$. The eigenfaces are in $V$.",
+}
+NOTICES = {
+    "routes": "There are three routes to the eigenfaces. They give the same answer, at very "
+    "different speeds.",
+    "formulas": "Books rebuild faces with two different formulas. Both give the same pictures.",
+    "numbers": "PCA assignments often ask for six functions. Here is what they should return, so "
+    "that you can compare it with your own output.",
+    "python": "These lines of Python compute the face and the m that you have chosen.",
 }
 
-view = open_page("Three routes lead to the same eigenfaces, at very different speeds.")
+view = open_page(NOTICES[choices.TOPIC.get()])
 faces, m = view.faces, view.m
 topic = controls.segments("Topic", choices.TOPIC)
-
-if topic != "routes":
-    m_control(view)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        rule_buttons(view)
 
 if topic in ("routes", "formulas"):
     comparison = results.routes(faces)
     n, *shape = comparison.centred.shape[:3]
-    used = f"$X$ holds {n:,} centred training faces of {text.size((shape[0], shape[1]))}."
+    about_x = (
+        f"The matrix $X$ has one row for each of $n$ = {n:,} training faces of "
+        f"{text.size((shape[0], shape[1]))} pixels, with the mean face subtracted."
+    )
     if (n, *shape) != (view.model.n_faces, *faces.shape):
-        used += (
-            f" That is **reduced**, from {view.model.n_faces:,} of {text.size(faces.shape)}, so "
-            "that no route takes more than a few seconds. The values differ from other pages'."
+        about_x += (
+            f" To keep the slowest route to a few seconds, this is **reduced** from "
+            f"{view.model.n_faces:,} faces of {text.size(faces.shape)}, so the numbers differ from "
+            "those on other pages."
         )
-    st.caption(used)
+else:
+    m_control(view)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        rule_buttons(view)
 
 if topic == "routes":
+    st.markdown(about_x)
     for column, run in zip(st.columns(3, border=True), comparison.runs, strict=True):
         with column:
-            st.metric(f"**{run.name}**: {ROUTES[run.name]}", f"{run.seconds * 1000:,.0f} ms")
-            st.caption(f"Decomposes a {run.matrix[0]:,} × {run.matrix[1]:,} matrix")
+            st.metric(f"**{run.name}**", f"{run.seconds * 1000:,.0f} ms")
+            st.caption(
+                f"{ROUTES[run.name]} The matrix to decompose is {run.matrix[0]:,} × "
+                f"{run.matrix[1]:,}."
+            )
             tiles = [
                 Tile(thumbnail(image, around_zero(image)), str(k), f"Eigenface {k}")
                 for k, image in enumerate(run.eigenfaces, 1)
             ]
-            gallery(run.name, tiles, 5)
+            gallery(f"Eigenfaces by {run.name}", tiles, 5)
     covariance, gram, svd = comparison.runs
     st.markdown(
-        "**Signs are arbitrary**, so a route may show an eigenface as its negative. Signs aside, "
-        f"these differ from the SVD's by at most {covariance.difference(svd):.0e} (covariance) and "
-        f"{gram.difference(svd):.0e} (Gram)."
+        "An eigenface times −1 is an equally good answer, so some pictures may look like "
+        "negatives. Apart from that sign, no pixel differs from the SVD's by more than "
+        f"`{covariance.difference(svd):.0e}` for the covariance and `{gram.difference(svd):.0e}` "
+        "for the Gram matrix. The eigenvalues λ and the singular values $s$ agree too:"
     )
     columns = {
         "Covariance: λ": covariance.squares / (n - 1),
@@ -64,32 +78,50 @@ if topic == "routes":
         "SVD: s²": svd.squares,
     }
     cells = {name: [f"{value:.14g}" for value in values] for name, values in columns.items()}
-    st.table({"Component": list(range(1, len(svd.squares) + 1))} | cells, hide_index=True)
+    st.table({"Eigenface": list(range(1, len(svd.squares) + 1))} | cells, hide_index=True)
 
 elif topic == "formulas":
-    projected, truncated = comparison.both_formulas(m)
-    row = int(np.abs(comparison.rows - view.face).argmin())
-    st.markdown(
-        r"Projecting onto the covariance's eigenvectors, $X\,U_m U_m^\top$, equals cutting the SVD "
-        r"off, $U_m S_m V_m^\top$. Over all these faces the largest difference is "
-        f"**{np.abs(projected - truncated).max():.1e}**. Here is face {comparison.rows[row]}."
+    face_picker(view)
+    stage, words = st.columns([5, 3], gap="medium")
+    with stage:
+        classroom.two_formulas(view, comparison)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            rule_buttons(view)
+    with words:
+        projected, truncated = comparison.both_formulas(m)
+        st.latex(r"X\,V_m V_m^\top = U_m S_m V_m^\top")
+        st.markdown(
+            r"The singular value decomposition (SVD) writes $X = USV^\top$. The left side projects "
+            "each face onto the first $m$ eigenfaces. The right side cuts the SVD off after $m$ "
+            "terms.\n\n"
+            "- The columns of $V_m$ are the eigenfaces. **The other pages call this matrix "
+            "$U_m$.**\n"
+            "- The $U_m$ here is another matrix, with one row for each training face. A row of "
+            "$U_m S_m$ holds that face's weights, which the other pages call $w$.\n"
+            "- $S_m$ holds the singular values. It is not the covariance, which assignments also "
+            "call $S$."
+        )
+        st.markdown(
+            f"At m = {m}, the two sides differ by at most "
+            f"`{np.abs(projected - truncated).max():.1e}` over all the faces in $X$, which is "
+            "only rounding."
+        )
+    st.caption(
+        f"{about_x} The left side takes its eigenfaces from the covariance, so the two sides are "
+        "computed separately. The pictures have the mean face added back."
     )
-    panels = [
-        Panel("Projected onto U", projected[row], colours="grey"),
-        Panel("Truncated U S Vᵀ", truncated[row], colours="grey"),
-    ]
-    live_view("formulas", [(panel, None) for panel in panels])
 
 elif topic == "numbers":
-    signs = "are SciPy's" if classroom.has_scipy_signs(faces) else "may differ from yours"
+    signs = "match SciPy's" if classroom.has_scipy_signs(faces) else "may differ from yours"
     st.caption(
-        "What `eigencore.homework` gives for the training faces, at full precision and in the "
-        f"file's pixel order. Signs are arbitrary, and these {signs}."
+        "These values are for the training faces, with the pixels in the file's own order. An "
+        f"eigenvector times −1 is equally right, and the signs here {signs}. The six functions "
+        "are in `eigencore.homework`."
     )
     prop = view.rule_value if view.rule is ABOVE else 0.07
     for call, printed in classroom.outputs(view, prop).items():
         st.code(f">>> {call}\n{printed}", language=None)
-    link("Compare", "display_image(orig, proj) draws Compare's centred faces in viridis")
+    link("Compare", "For the sixth, display_image, choose Centred and Viridis on Compare")
 
 else:
     st.code(classroom.snippet(view))

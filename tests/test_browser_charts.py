@@ -2,12 +2,16 @@
 
 import re
 
+import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 import eigencore as ec
-from tests.browser import grab, named_m, settle
+from pages.ui.widgets.gallery import face_thumbnail
+from tests.browser import drawn, grab, grey, named_m, settle
 
+AT_POINT = "canvas[aria-label='The face at this point']"
 # What is on screen, in the units of the x axis, which is read off its tick labels.
 ON_SCREEN = """chart => {
   const middle = (e) => e.getBoundingClientRect().x + e.getBoundingClientRect().width / 2;
@@ -25,6 +29,10 @@ ON_SCREEN = """chart => {
     kept: kept && value(cut ? kept.getScreenCTM().e + +cut[1] : kept.getBoundingClientRect().right),
   };
 }"""
+HOVERED = """[...document.querySelectorAll(".hovertext")].map((label) => {
+  const { e, f } = label.getScreenCTM();
+  return [+label.textContent.match(/face (\\d+)/)[1], [e, f]];
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +56,7 @@ def assert_marks(page, charts, m):
         assert seen["kept"] is None or seen["kept"] == pytest.approx(m, abs=1.2, rel=0.01)
 
 
-@pytest.mark.parametrize(("path", "count"), [("variance", 2), ("compare", 2), ("recognition", 1)])
+@pytest.mark.parametrize(("path", "count"), [("variance", 2), ("compare", 2), ("recognition", 2)])
 def test_charts_follow_the_drag_past_the_end_of_their_axes(page, url, path, count):
     charts = open_charts(page, f"{url}/{path}?m=10", count)
     slider = page.get_by_role("slider").first
@@ -76,3 +84,131 @@ def test_a_late_answer_does_not_pull_the_charts_back(page, url, model):
     expect(charts[1]).to_contain_text(f"m = {m}: {model.variance_kept[m]:.1%}")
     slider.evaluate("s => { s.value = 0.5; s.oninput(); s.onchange() }")  # back where it was
     expect(charts[1]).to_contain_text("p = 0.5")
+
+
+def test_the_steps_and_the_scores_of_recognition_follow_the_drag(page, url):
+    faces = ec.sample()
+    open_charts(page, f"{url}/recognition?face=8", 2)
+    slider = page.get_by_role("slider")
+    grab(page, slider, 0.5)
+    page.mouse.down()
+    for at in (0.07, 0.8):
+        grab(page, slider, at)
+        result = ec.recognize(faces, m=named_m(page))
+        expect(page.locator(".scores .meter").first).to_contain_text(f"{result.correct} of 120")
+        expect(page.locator(".rows b").first).to_have_text(f"{result.distances[1]:,.0f}")
+        verdict = "right" if result.predicted[1] == result.truth[1] else "wrong"
+        expect(page.locator(".portrait").last).to_contain_text(
+            f"person {result.predicted[1]}That is {verdict}"
+        )
+    assert "m=" not in page.url
+
+
+def test_storage_follows_the_drag(page, url):
+    open_charts(page, f"{url}/variance", 2)
+    grab(page, page.get_by_role("slider"), 0.9)
+    page.mouse.down()
+    m = named_m(page)
+    expect(page.locator(".wide")).to_contain_text(f"{10304 + m * (10304 + 280):,} numbers")
+
+
+def test_two_formulas_follow_the_drag(page, url):
+    faces = ec.sample().resized((35, 29))
+    page.goto(f"{url}/under_the_hood?topic=formulas&face=13")
+    grab(page, page.get_by_role("slider"), 0.15)
+    page.mouse.down()
+    expected = grey(ec.fit(faces).reconstruct(faces.images[13], named_m(page)), ec.sample())
+    for title in ("By projection", "By the SVD"):
+        assert_allclose(drawn(page, f"canvas[aria-label='{title}']"), expected, atol=1.5)
+
+
+def open_face_space(page, address, drawing=".scatterlayer .point"):
+    page.goto(address)
+    page.locator(drawing).first.wait_for()
+    settle(page)
+    page.locator(".chart").scroll_into_view_if_needed()
+
+
+def middle(box):
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def assert_chosen(page, face):
+    expect(page).to_have_url(re.compile(f"face={face}(&|$)"))
+    settle(page)
+
+
+@pytest.fixture
+def phone(browser):
+    context = browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True)
+    context.set_default_timeout(120_000)
+    yield context.new_page()
+    context.close()
+
+
+def test_dragging_over_the_plane_shows_the_face_there(page, url, model):
+    faces = ec.sample()
+    open_face_space(page, f"{url}/face_space?x=3&uncentred=True&people=")
+    assert page.locator(".imagelayer image").count() == 2
+    points = page.locator(".scatterlayer .trace").first.locator(".point")
+    page.mouse.move(*middle(points.nth(0).bounding_box()))
+    page.mouse.down()
+    for face in (153, 296):
+        page.mouse.move(*middle(points.nth(face).bounding_box()), steps=3)
+        expected = model.only([2, 1]).reconstruct(faces.images[face])
+        assert_allclose(drawn(page, AT_POINT), grey(expected, faces), atol=1.5)
+    page.mouse.up()
+    settle(page)
+    assert "face=" not in page.url and page.locator(".cross").is_visible()
+
+
+def test_a_finger_drags_over_the_plane_and_sees_the_face(phone, url):
+    open_face_space(phone, f"{url}/face_space")
+    x, y = middle(box := phone.locator(".nsewdrag").bounding_box())
+    touch, seen = phone.context.new_cdp_session(phone), []
+    for kind, down in [("touchStart", 0), ("touchMove", 40), ("touchMove", 120)]:
+        point = {"x": x, "y": y - down}
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        cross = "document.querySelector('.cross').getBoundingClientRect().y + 11"
+        phone.wait_for_function(f"Math.abs({cross} - {point['y']}) < 2", timeout=30_000)
+        seen.append(drawn(phone, AT_POINT))
+    expect(phone.locator(AT_POINT)).to_be_in_viewport()
+    assert np.abs(seen[0] - seen[2]).max() > 10
+    assert phone.locator(".nsewdrag").bounding_box() == box
+
+
+def test_every_corner_of_every_thumbnail_opens_its_own_face(page, url):
+    open_face_space(page, f"{url}/face_space?show=faces")
+    sources = {face_thumbnail(ec.sample(), face, 3000): face for face in range(400)}
+    pictures = page.locator(".imagelayer image").evaluate_all(
+        "all => all.map((i) => [i.href.baseVal, i.getBoundingClientRect().toJSON()])"
+    )
+    pictures = [(sources[source], box) for source, box in pictures if source in sources]
+    assert len(pictures) > 30
+    page.mouse.click(*middle(pictures[5][1]))
+    assert_chosen(page, pictures[5][0])
+    page.evaluate("window.chosen = []; void (eigencore.choose = ({ face }) => chosen.push(face))")
+    corners = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+    for place, (_, box) in enumerate(pictures):
+        height = min(box["height"], box["width"] * 112 / 92)
+        corner = np.multiply(corners[place % 4], [92 / 112, 1]) * 0.45 * height
+        page.mouse.click(*(middle(box) + corner))
+    assert page.evaluate("chosen") == [face for face, _ in pictures]
+
+
+def test_each_tap_in_3d_chooses_the_point_under_it(phone, url):
+    open_face_space(phone, f"{url}/face_space?show=3d&people=0_1_2_3_4_5", ".chart canvas")
+    # Plotly's own hover says where some faces are: its label points at the face that it names.
+    x, y = middle(phone.locator(".chart canvas").first.bounding_box())
+    places = {}
+    for across, down in np.random.default_rng(0).uniform(-70, 70, (40, 2)):
+        phone.mouse.move(x + across, y + down)
+        phone.wait_for_timeout(100)
+        places |= dict(phone.evaluate(HOVERED))
+        if len(places) > 3:
+            break
+    assert len(places) > 3
+    phone.mouse.move(0, 0)
+    for face, place in places.items():
+        phone.touchscreen.tap(*place)
+        assert_chosen(phone, face)

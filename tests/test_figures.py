@@ -138,3 +138,44 @@ def test_labels_show_as_typed(small):
     people = points.scatter(np.eye(40, 2), "xy", faces.labels, AWKWARD, 0).data[:4]
     assert [as_plotly_shows(trace.name) for trace in people] == AWKWARD
     assert [as_plotly_shows(trace.text[0]) for trace in people] == AWKWARD
+
+
+@pytest.mark.parametrize("m", [0, 38, 39, 279])
+def test_a_chart_carries_what_it_would_show_at_any_other_m(model, m):
+    for draw in (variance.scree, variance.cumulative):
+        first, other = draw(model, 12), draw(model, m)
+        follow = first.layout.meta["follow"]
+        axis = next(axis for axis in follow["axes"] if m <= axis["last"])
+        assert m < other.layout.xaxis.range[1] == axis["settings"]["range"][1]
+        label = follow["labels"][m] if follow["labels"] else f"m = {m}"
+        assert other.layout.shapes[0].label.text == label
+        for whole, part in zip(
+            first.select_traces({"uid": "kept"}), other.select_traces({"uid": "kept"}), strict=True
+        ):
+            assert_allclose(np.extract(np.array(whole.meta["x"]) <= m, whole.meta["y"]), part.y)
+
+
+def test_a_curve_that_has_ended_goes_on_at_its_last_value(recognizer):
+    curve = recognizer.curve(method="fisherfaces")
+    _, tail = recognition.accuracy({"Fisherfaces": curve}, 12, 279).data
+    expected = recognizer.recognize(method="fisherfaces", m=200).accuracy
+    assert (list(tail.x), list(tail.y)) == ([39, 279], [expected, expected])
+
+
+@pytest.mark.parametrize("components", [[0, 1], [4, 0, 9], [2, 2]])
+@pytest.mark.parametrize("centred", [True, False])
+def test_the_face_at_a_point(small, model, peer, components, centred):
+    origin, *steps = space.plane(model, components, centred=centred)
+    point = space.coordinates(model, small.images[8], components, centred=centred)
+    weights = peer.transform(small.vectors[8:9]) * np.isin(np.arange(279), components)
+    shown = origin + np.tensordot(point, steps, 1)
+    assert_allclose(small.layout.to_vectors(shown), peer.inverse_transform(weights)[0])
+
+
+def test_thumbnails_never_overlap_and_leave_no_room_for_another():
+    places = np.random.default_rng(0).normal(size=(2000, 2)) * [1000, 0.01]
+    chosen = space.spread_out(places, (14, 7))
+    cells_apart = np.abs(places[:, None] - places[chosen]) / np.ptp(places, axis=0) * [14, 7]
+    covers = cells_apart.max(axis=2) < 1
+    assert_array_equal(covers[chosen], np.eye(len(chosen)))
+    assert covers.any(axis=1).all()

@@ -12,11 +12,13 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from skimage import data
+from sklearn.decomposition import PCA
 from streamlit.testing.v1 import AppTest
 
 import eigencore as ec
 from eigencore.figures.live.projection import prepare
 from eigencore.figures.live.scene import SCENE_BYTES
+from eigencore.io.export import dataset_npz
 from eigencore.rules import COUNT
 from pages.ui.frame import PAGES
 from pages.ui.state import choices as declared
@@ -91,6 +93,11 @@ def live(app):
     parts = np.split(np.frombuffer(body), np.cumsum([np.prod(s) for s in shapes], dtype=int))
     images = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=False)]
     return " ".join(text for _, text in header["values"].values()), images
+
+
+def meters(app, key):
+    (found,) = (e for e in app.get("bidi_component") if e.proto.id.endswith(f"meters-{key}"))
+    return json.loads(found.proto.bytes)["meters"]
 
 
 def words(app):
@@ -208,8 +215,54 @@ def test_an_upload_is_one_visitor_s_until_forgotten(small):
 def test_recognition_holds_faces_out_and_says_so():
     app = visit("Recognition", holdout="0", m="30")
     expected = ec.recognize(ec.sample().with_holdout(0.3), m=30)
-    assert app.metric[0].delta == f"{expected.correct} of 120"
-    assert "a seeded 30%" in words(app)
+    assert meters(app, "scores")[0]["at_rest"][1] == f"{expected.correct} of 120"
+    assert "This page alone holds out about 30%" in words(app)
+    assert "This page alone" not in words(visit("Recognition"))
+
+
+def test_recognition_says_when_it_walks_through_another_face():
+    for face, query in ((8, 8), (13, 17)):
+        app = visit("Recognition", face=str(face))
+        assert meters(app, "query")[0]["readings"][0][0] == f"Face {query}"
+        assert (f"You chose face {face}" in words(app)) == (face != query)
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [("abcdef", "nobody has more"), ("aaaaaa", "two people"), ("ab    ", "nobody has more")],
+)
+def test_recognition_names_the_obstacle_without_python(small, labels, cause):
+    file = dataset_npz(ec.Faces.of(small.images[:6], [label.strip() for label in labels]))
+    said = words(visit("Recognition", drop(visit("Data"), faces_npz=file)))
+    assert cause in said and not re.search(r"\w\(|_", said)
+
+
+def test_unknown_people_break_no_page_and_get_no_verdict(small):
+    is_test = np.arange(60) >= 40  # a test set that came without labels
+    labels = np.where(is_test, "", small.labels[:60].astype(str))
+    file = dataset_npz(ec.Faces.of(small.images[:60], labels, is_test=is_test))
+    app = drop(visit("Data"), faces_npz=file)
+    for name, choices in VIEWS:
+        if name in ("Face space", "Recognition"):
+            assert not visit(name, app, **choices).error, (name, choices)
+    visit("Recognition", app, face="59")
+    assert "no label to check" in meters(app, "match")[0]["readings"][-1][1]
+    assert "each of 12 held-out faces. Another 20 have no label" in words(app)
+    assert "This page alone" in words(app)
+
+
+def test_two_formulas_keep_the_chosen_face(small):
+    app = drop(visit("Data"), faces_npy=npy(small.images[:40]))
+    is_test = ec.Faces.of(small.images[:40]).with_holdout(0.3).is_test
+    peer = PCA(5, svd_solver="full").fit(small.images[:40][~is_test].reshape(28, -1))
+    for face in (is_test.argmin(), is_test.argmax()):
+        visit("Under the hood", app, topic="formulas", holdout="30", m="5", face=str(face))
+        original, *rebuilt = live(app)[1]
+        assert_array_equal(original, small.images[face])
+        expected = peer.inverse_transform(peer.transform(original.reshape(1, -1))).reshape(28, 23)
+        assert_allclose(rebuilt, [expected] * (1 if is_test[face] else 2))
+        assert ("no row in" in words(app)) == is_test[face]
+    assert len(live(click(app, "Show training face"))[1]) == 3
 
 
 def test_a_photo_is_judged_and_forgotten_on_request():

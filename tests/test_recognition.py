@@ -7,7 +7,7 @@ import pytest
 from scipy.io import loadmat
 from scipy.linalg import eigh
 from sklearn.decomposition import PCA
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import confusion_matrix, pairwise_distances, roc_curve
 from sklearn.neighbors import KNeighborsClassifier
 
 import eigencore as ec
@@ -39,6 +39,37 @@ def peer_matches(faces, is_test, m, skip=0, whiten=False, distance="euclidean"):
     peer = KNeighborsClassifier(1, metric=distance).fit(weights[~is_test], faces.labels[~is_test])
     distances, nearest = peer.kneighbors(weights[is_test])
     return distances.ravel(), np.flatnonzero(~is_test)[nearest.ravel()]
+
+
+@pytest.mark.parametrize("settings", SETTINGS, ids=str)
+def test_a_search_ranks_as_scikit_learn_does(small, prepared, settings):
+    skip, pixels = settings["skip"], small.vectors.astype(float)
+    training = np.flatnonzero(~small.is_test)
+    pca = PCA(skip + 30, whiten=settings["whiten"], svd_solver="full").fit(pixels[training])
+    weights = pca.transform(pixels)[:, skip:]
+    search = prepared.search(18, **settings)
+    assert np.allclose(search.weights[:30], weights[18]) and search.compared == 280
+    for m in (3, 30):
+        apart = pairwise_distances(weights[[18], :m], weights[training, :m], settings["distance"])
+        places = apart[0].argsort()[[0, 1, 2, 3, -1]]
+        assert np.array_equal(search.faces[m - 1], training[places])
+        assert np.allclose(search.distances[m - 1], apart[0, places])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_search_finds_the_match_of_recognize_even_among_ties(prepared, method):
+    search = prepared.search(18, method=method, distance="cosine")
+    for m in (1, 2, 20):  # on one component, half of all faces lie in the same direction
+        result = prepared.recognize(method=method, m=m, distance="cosine")
+        assert search.faces[m - 1, 0] == result.nearest[result.test == 18]
+        assert len(set(search.faces[m - 1])) == 5
+    with pytest.raises(ValueError, match="test face"):
+        prepared.search(0)
+
+
+def test_a_search_among_two_faces(small):
+    search = Recognizer(small[[0, 10, 17]]).search(2)
+    assert search.faces.tolist() == [[1, 0]]
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)

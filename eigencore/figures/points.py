@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from eigencore.figures.style import BLUE, GREY, PEOPLE, Spec, as_text, chart
-from eigencore.images import Array, Floats
+from eigencore.figures.style import BLUE, GREY, ORANGE, PEOPLE, Spec, as_text, chart
+from eigencore.images import Array, Floats, Shape
 
 MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
+THUMBNAIL_CELLS = (14, 7)  # how many thumbnails span the points, across and down
 
 
 def scatter(
@@ -17,12 +18,11 @@ def scatter(
     names: Array,
     highlighted: Sequence[str],
     chosen: int,
-    thumbnails: Mapping[int, str] | None = None,
 ) -> go.Figure:
     """(n, 2 or 3) points, with the faces of some people in colour, and one ringed.
 
     `names` says whom each face shows, and is empty where that is unknown. A point's `customdata`
-    is its face. `thumbnails` maps faces to image URIs, in two dimensions.
+    is its face.
     """
     is_3d = points.shape[1] == 3
     kind = "scatter3d" if is_3d else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
@@ -42,17 +42,14 @@ def scatter(
     groups = {name: np.flatnonzero(names == name) for name in highlighted if name}
     others = np.flatnonzero(~np.isin(names, list(groups)))
     rest = ("Others", GREY) if groups else ("Faces", BLUE)
-    traces = (
-        [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0 if thumbnails else 0.45})]
-        if len(others)
-        else []
-    )
+    traces = [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0.45})] if len(others) else []
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
+    traces[-1] |= {"hovertemplate": None, "hoverinfo": "skip"}  # it would hide the points within
 
-    figure = chart(traces, *titles[:2], height=540, showlegend=len(groups) <= len(PEOPLE))
+    figure = chart(traces, *titles[:2], height=530, showlegend=len(groups) <= len(PEOPLE))
     figure.layout.uirevision = "".join(titles)
     if is_3d:
         axes = zip(("xaxis", "yaxis", "zaxis"), titles, strict=True)
@@ -60,14 +57,48 @@ def scatter(
         camera = {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}, "center": {"z": -0.15}}
         figure.layout.scene = scene | {"aspectmode": "cube", "camera": camera}
         figure.update_layout(margin={"l": 0, "r": 0, "b": 0}, font_size=12)
-    elif thumbnails:
-        figure.update_xaxes(zeroline=False).update_yaxes(zeroline=False, showgrid=False)
-        width, height = np.ptp(points, axis=0) / 10
-        centred = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle"}
-        figure.layout.images = [
-            centred
-            | {"source": source, "sizex": width, "sizey": height, "layer": "below"}
-            | dict(zip("xy", points[face], strict=True))
-            for face, source in thumbnails.items()
-        ]
     return figure
+
+
+def with_eigenfaces(figure: go.Figure, across: str, up: str) -> go.Figure:
+    """Put these image URIs at the far ends of the x and y axes of a flat `scatter`.
+
+    A drag no longer zooms, so that the app can use it to show the face at any point.
+    """
+    # An image fits within its box, so the height alone sets its size.
+    box = {"xref": "paper", "yref": "paper", "sizex": 0.24, "sizey": 0.17, "xanchor": "right"}
+    figure.add_layout_image(box | {"source": across, "x": 1, "y": -0.07, "yanchor": "top"})
+    figure.add_layout_image(box | {"source": up, "x": 0, "y": 1.03, "yanchor": "bottom"})
+    return figure.update_layout(margin={"t": 76, "b": 88}, legend_x=0.02, dragmode=False)
+
+
+def with_thumbnails(
+    figure: go.Figure, points: Floats, pictures: Mapping[int, str], shape: Shape, chosen: int
+) -> go.Figure:
+    """Lay image URIs, by face, over a flat `scatter` of these points. Each is named after its face.
+
+    `shape` is the pictures' height and width, and `chosen` is the ringed face.
+    """
+    cell = np.ptp(points, axis=0) / THUMBNAIL_CELLS
+    box = {"xref": "x", "yref": "y", "xanchor": "center", "yanchor": "middle", "layer": "above"}
+    box |= dict(zip(("sizex", "sizey"), cell, strict=True))
+    figure.layout.images += tuple(
+        box | {"source": source, "name": str(face), "x": points[face, 0], "y": points[face, 1]}
+        for face, source in pictures.items()
+    )
+    # The ring is drawn again, since pictures cover the points.
+    r = 34 if chosen in pictures else 11
+    ring = {"x0": -r, "x1": r, "y0": -r, "y1": r, "xsizemode": "pixel", "ysizemode": "pixel"}
+    x, y = points[chosen]
+    figure.add_shape(
+        ring | {"type": "circle", "xanchor": x, "yanchor": y, "line": {"color": ORANGE}}
+    )
+    figure.data[-1].visible = False
+    ranges = np.stack([points.min(axis=0) - 0.6 * cell, points.max(axis=0) + 0.6 * cell]).T.tolist()
+    return figure.update_layout(
+        xaxis={"range": ranges[0], "zeroline": False},
+        yaxis={"range": ranges[1], "zeroline": False, "showgrid": False},
+        hovermode=False,  # it would name points that a picture hides
+        uirevision=f"{figure.layout.uirevision} with pictures",
+        meta={"aspect": shape[1] / shape[0]},
+    )

@@ -31,7 +31,7 @@ def accuracy(curves: Mapping[str, Curve], m: int, most: int = 0) -> go.Figure:
     settings = {"type": "log", "tickvals": ticks, "range": [-0.02, 1.02 * log10(most)]}
     axis = Axis(most, most**0.6, "Components kept, m", settings)
     y = {"tickformat": ".0%", "range": [0, 1.03]}
-    return chart_at(m, traces + tails, [axis], "Named correctly", y=y, height=330)
+    return chart_at(m, traces + tails, [axis], "Named correctly", low=True, y=y, height=330)
 
 
 def confusion(matrix: Confusion) -> go.Figure:
@@ -61,8 +61,8 @@ def confusion(matrix: Confusion) -> go.Figure:
         "automargin": True,
     }
     y = square | {"autorange": "reversed", "scaleanchor": "x"}
-    y["title"] = {"text": "Really", "standoff": 16}
-    return chart(traces, "Taken for", "Really", x=square, y=y, height=640)
+    y["title"] = {"text": "The person shown", "standoff": 16}
+    return chart(traces, "The name given", "The person shown", x=square, y=y, height=640)
 
 
 def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
@@ -74,7 +74,13 @@ def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
         line("Known people rejected", x, unknowns.false_reject(x), BLUE, hover),
     ]
     marks = [mark("x", threshold, f"{threshold:.4g}", before=threshold > 0.6 * x[-1])]
-    return chart(traces, "Distance threshold", "Rate", y={"tickformat": ".0%"}, marks=marks)
+    return chart(
+        traces,
+        "Threshold on the distance",
+        "Share of their faces",
+        y={"tickformat": ".0%"},
+        marks=marks,
+    )
 
 
 def distances(real: Floats, limit: float, yours: float) -> go.Figure:

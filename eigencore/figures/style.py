@@ -60,15 +60,19 @@ def line(name: str, x: Array, y: Array, colour: str, hover: str, **more: Any) ->
     } | more
 
 
-def mark(axis: str, value: float, text: str, *, before: bool = False) -> Spec:
+def mark(axis: str, value: float, text: str, *, before: bool = False, low: bool = False) -> Spec:
     """A dashed line right across the chart, at this value of "x" or "y".
 
-    The label goes right of it or above it, or with `before` on the other side.
+    The label goes right of it or above it, or with `before` on the other side. On an upright
+    line it sits at the top, or with `low` at the bottom.
     """
     other = "y" if axis == "x" else "x"
     if axis == "x":
-        side = "right" if before else "left"
-        place = {"textposition": "middle", "xanchor": side, "yanchor": "middle"}
+        place = {
+            "textposition": "start" if low else "end",
+            "xanchor": "right" if before else "left",
+            "yanchor": "bottom" if low else "top",
+        }
     else:
         place = {
             "textposition": "end",

@@ -58,6 +58,7 @@ def cumulative(
         growing_axis(COUNT_TITLE, model.rank, least),
         "Share of the total",
         labels=[f"m = {count}: {share:.1%}" for count, share in enumerate(kept)],
+        low=True,
         marks=[mark("y", threshold, f"p = {threshold:g}", before=True)] if threshold else [],
         y={"tickformat": ".0%", "range": [0, 1.06]},
         showlegend=True,
@@ -75,23 +76,21 @@ def errors(curves: Mapping[str, Floats], m: int) -> go.Figure:
     return chart_at(m, traces, axis, "Error (RMSE)", y={"rangemode": "tozero"})
 
 
-def weights(values: Floats, m: int) -> go.Figure:
+def weights(values: Floats, m: int, title: str = "Eigenface", height: int = 360) -> go.Figure:
     """One face's weights as bars: the m in use, and those left out."""
     used, left_out = (
-        bars(name, np.arange(1, len(values) + 1), values, colour)
+        _bars(name, np.arange(1, len(values) + 1), values, colour)
         for name, colour in [("Kept", BLUE), ("Left out", GREY)]
     )
-    axis = growing_axis("Eigenface", len(values))
-    return chart_at(
-        m, _split(used, left_out, m), axis, "Weight", cut_after=BETWEEN, showlegend=True
-    )
+    axis = growing_axis(title, len(values))
+    return chart_at(m, _split(used, left_out, m), axis, "Weight", cut_after=BETWEEN, height=height)
 
 
-def bars(name: str, components: Array, values: Floats, colour: str) -> Spec:
+def _bars(name: str, components: Array, values: Floats, colour: str) -> Spec:
     """A bar for each weight, all in one outline, since separate bars are slow to draw."""
     x = (components[:, None] + [-0.35, -0.35, 0.35, 0.35]).ravel()
     y = (values[:, None] * [0, 1, 1, 0]).ravel().astype(np.float32)
-    hover = "eigenface %{x:.0f}<br>weight %{customdata:.6~g}"
+    hover = "weight %{x:.0f} is %{customdata:.6~g}"
     return line(name, x, y, colour, hover, customdata=values.repeat(4), mode="lines") | {
         "line": {"color": colour, "width": 0.5},
         "fill": "tozeroy",

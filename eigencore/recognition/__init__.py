@@ -4,6 +4,6 @@ This is a teaching method, unfit for identifying people.
 """
 
 from eigencore.recognition.recognizer import Recognizer, recognize
-from eigencore.recognition.results import Confusion, Curve, Recognition, Unknowns
+from eigencore.recognition.results import Confusion, Curve, Recognition, Search, Unknowns
 
-__all__ = ["Confusion", "Curve", "Recognition", "Recognizer", "Unknowns", "recognize"]
+__all__ = ["Confusion", "Curve", "Recognition", "Recognizer", "Search", "Unknowns", "recognize"]

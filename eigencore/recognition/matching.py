@@ -10,7 +10,7 @@ from eigencore._rows import row_blocks
 from eigencore.images import Array, Floats
 from eigencore.recognition import neighbours
 from eigencore.recognition.neighbours import Distance
-from eigencore.recognition.results import Curve, Recognition
+from eigencore.recognition.results import Curve, Recognition, Search
 
 Progress = Callable[[float], object]
 
@@ -124,6 +124,22 @@ class Matcher:
             correct += sweep.count_correct()
             progress(min(1.0, part.stop / tested))
         return Curve(np.arange(1, len(correct) + 1), correct, tested)
+
+    def search(
+        self, face: int, count: int, skip: int, whiten: bool, distance: Distance | None
+    ) -> Search:
+        """One test face's `count` nearest training faces and its furthest one, at every m."""
+        distance, split = self._distance(distance), self.split
+        rows = np.flatnonzero(np.concatenate([split.test, split.unlabelled]) == face)
+        if not len(rows):
+            raise ValueError(f"face must be the index of a test face, and {face!r} is not.")
+        if count < 1:
+            raise ValueError(f"count must be 1 or more, not {count!r}.")
+        test, training, scale = self._components(None, skip, whiten)
+        weights = test[rows[0]] * scale
+        count = min(count, len(training) - 1)
+        found, distances = neighbours.rank_at_every_m(weights, training, scale, count, distance)
+        return Search(weights, split.training[found], distances, len(training))
 
     def _components(self, m: int | None, skip: int, whiten: bool) -> tuple[Floats, Floats, Floats]:
         """The test and training weights on m components after `skip`, and a factor for each."""

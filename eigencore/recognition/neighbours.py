@@ -52,6 +52,35 @@ def distances(test: Floats, matches: Floats, distance: Distance) -> Floats:
     return np.maximum(1 - np.vecdot(test, matches) / np.maximum(lengths, TINY), 0)
 
 
+def rank_at_every_m(
+    weights: Floats, training: Floats, scale: Floats, count: int, distance: Distance
+) -> tuple[Array, Floats]:
+    """At each m, the `count` rows of `training * scale` nearest to `weights`, then the furthest.
+
+    Returns those rows' indices and their distances, both (components, count + 1).
+    """
+    found, lengths = np.empty((len(weights), count + 1), int), np.empty((len(weights), count + 1))
+    dots, squares, apart = np.zeros((3, len(training)))
+    for i, own_square in enumerate(np.cumsum(weights**2)):
+        column = training[:, i] * scale[i]
+        dots += column * weights[i]
+        squares += column**2
+        if distance == "euclidean":
+            apart += (column - weights[i]) ** 2
+        else:
+            apart = np.maximum(1 - dots / np.maximum(np.sqrt(own_square * squares), TINY), 0)
+        order = apart.copy()
+        # Among ties, the match must be the one that `first_nearest` gives everywhere else.
+        order[first_nearest(gaps_of(dots, squares, distance)[None], own_square)] = -1
+        for place in range(count):
+            found[i, place] = order.argmin()
+            order[found[i, place]] = np.inf
+        order[found[i, :count]] = -1
+        found[i, count] = order.argmax()
+        lengths[i] = apart[found[i]]
+    return found, np.sqrt(lengths) if distance == "euclidean" else lengths
+
+
 def squared_lengths(rows: Floats) -> Floats:
     return np.einsum("ij,ij->i", rows, rows)
 

@@ -11,7 +11,7 @@ from eigencore.pca import Model, fit
 from eigencore.recognition.fisherfaces import Fisherfaces, fit_fisherfaces, small_grey
 from eigencore.recognition.matching import Matcher, Progress, Split, check_choice, components_used
 from eigencore.recognition.neighbours import Distance
-from eigencore.recognition.results import Curve, Recognition, Unknowns
+from eigencore.recognition.results import Curve, Recognition, Search, Unknowns
 
 Method = Literal["eigenfaces", "fisherfaces"]
 
@@ -106,6 +106,27 @@ class Recognizer:
         `progress` is called with the fraction done.
         """
         return _choose(self._everyone, method).curve(up_to, skip, whiten, distance, pairs, progress)
+
+    def search(
+        self,
+        face: int,
+        *,
+        count: int = 4,
+        method: Method = "eigenfaces",
+        skip: int = 0,
+        whiten: bool = False,
+        distance: Distance | None = None,
+    ) -> Search:
+        """One test face's weights, and its `count` nearest training faces at every m.
+
+        `face` is an index into the dataset. The other options are those of `recognize`.
+
+        >>> import eigencore as ec
+        >>> search = Recognizer(ec.sample().resized((28, 23))).search(7)
+        >>> search.weights.shape, search.faces.shape
+        ((279,), (279, 5))
+        """
+        return _choose(self._everyone, method).search(face, count, skip, whiten, distance)
 
     def unknowns(
         self,

@@ -94,6 +94,16 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
+class Search:
+    """One test face's search for its match, at every m. Row i is for m = i + 1."""
+
+    weights: Floats  # (components,): the face's own, after any `skip` and `whiten`
+    faces: Array  # (components, k): the nearest training faces in order, and last the furthest
+    distances: Floats  # (components, k): how far away each of those is
+    compared: int  # the number of training faces with a label
+
+
+@dataclass(frozen=True, eq=False)
 class Unknowns:
     """What comes of calling a face unknown when its match is further off than a threshold."""
 

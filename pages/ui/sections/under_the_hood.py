@@ -1,14 +1,54 @@
-"""Under the hood: the numbers that a student's own code should print, and code that prints them."""
+"""Under the hood: two formulas on one face, the numbers that a student should get, and code."""
+
+import numpy as np
+import streamlit as st
 
 import eigencore as ec
 from eigencore import printout
-from eigencore.images import Floats
-from eigencore.rules import COUNT
+from eigencore.figures.live import projection
+from eigencore.figures.live.scene import Motion, make_scene
+from eigencore.figures.panels import Panel
+from eigencore.images import Array, Floats
+from eigencore.routes import Comparison
+from eigencore.rules import COUNT, RULES
+from pages.ui.state import choices, results
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import View, model_of
+from pages.ui.widgets.live import live_view
 
 # SciPy's solver holds up every other visitor, for a noticeable time above this many pixels.
 MOST_PIXELS_FOR_SCIPY = 1600
+
+
+def two_formulas(view: View, comparison: Comparison) -> None:
+    """The chosen face by each formula that applies to it, following the slider for m."""
+    faces, face, m = view.faces, view.face, view.m
+    row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
+    shown: list[tuple[str, Array, Motion | None]] = [
+        (f"Face {face}, held out" if faces.is_test[face] else f"Face {face}", image, None),
+        ("By projection", comparison.projected(image, m), Motion()),
+    ]
+    if row is not None:
+        shown.append(("By the SVD", comparison.truncated(row, m), Motion(skip=1)))
+    live_view(
+        "Two formulas",
+        [
+            (Panel(name, picture, faces.value_range, "grey"), moves)
+            for name, picture, moves in shown
+        ],
+        _formulas_scene(faces, face, view.rule.name),
+        {view.rule.name: (view.rule_value, f"m = {m}")},
+        style="low",
+    )
+    if row is None:
+        why = "is held out" if faces.is_test[face] else "is not in the sample used here"
+        other = int(comparison.rows[np.abs(comparison.rows - face).argmin()])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(
+                f"Face {face} {why}, so it has no row in $X$ or $U$. Only the "
+                "projection works for a new face.",
+            )
+            st.button(f"Show training face {other}", on_click=choices.FACE.set, args=[other])
 
 
 def has_scipy_signs(faces: ec.Faces) -> bool:
@@ -65,6 +105,22 @@ def _eigenpairs(faces: ec.Faces, m: int) -> str:
         # SciPy's signs do not depend on m, so a few sizes of solve serve every m.
         signs = _scipy_eigenvectors(faces, min(d - (m < d), max(64, 2 ** m.bit_length())))
     return printout.eigenpairs(faces, model_of(faces), m, signs)
+
+
+@small_results.remember()
+def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> bytes:
+    """Two layers for each m that the slider stops at: one by each formula."""
+    model, comparison, rule = model_of(faces), results.routes(faces), RULES[rule_name]
+    row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
+    values = projection.stop_values(model.rank, rule, room=0)
+    counts, layers = sorted({rule.count(model, value) for value in values}), []
+    for m in counts:
+        projected = comparison.projected(image, m)
+        layers += [projected, projected if row is None else comparison.truncated(row, m)]
+    slider = projection.m_slider(
+        model, rule, values, "m = {}".format, lambda m: [(2 * counts.index(m), 1)]
+    )
+    return make_scene([slider], layers)
 
 
 @small_results.remember()

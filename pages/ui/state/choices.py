@@ -111,6 +111,7 @@ METHOD = Option("method", {"eigenfaces": "Eigenfaces", "fisherfaces": "Fisherfac
 LOOK = Option(
     "look", {"mistakes": "Mistakes", "confusion": "Confusion matrix", "unknown": "Unknown people"}
 )
+HELD_OUT_PAGE = Number("held_out_page", 1, 1)
 MISTAKES_PAGE = Number("mistakes_page", 1, 1)
 THRESHOLD = Number("threshold", 100, 0, 200)  # percent of the equal-error threshold
 

@@ -8,7 +8,7 @@ import eigencore as ec
 from eigencore import compression, space
 from eigencore.images import Array, Floats
 from eigencore.pca import training_matrix
-from eigencore.recognition import Curve, Recognition, Recognizer, Unknowns
+from eigencore.recognition import Curve, Recognition, Recognizer, Search, Unknowns
 from eigencore.routes import Comparison, compare_routes
 from pages.ui import text
 from pages.ui.state.cores import queue_if_large
@@ -73,6 +73,11 @@ def recognizer(faces: ec.Faces) -> Recognizer:
 @small_results.remember()
 def recognition(faces: ec.Faces, **settings: Any) -> Recognition:
     return recognizer(faces).recognize(**settings)
+
+
+@small_results.remember()
+def search(faces: ec.Faces, face: int, **settings: Any) -> Search:
+    return recognizer(faces).search(face, **settings)
 
 
 @small_results.remember("Trying every m")

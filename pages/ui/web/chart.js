@@ -24,7 +24,7 @@ export default function ({ data, parentElement }) {
     draw(chart, figure);
     clip(chart, () => "");
     chart.querySelector(".mark")?.remove();
-    if (about.choice) reportClicks(chart, (point) => eigencore.choose({ [about.choice]: point.customdata }));
+    if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
   });
   return () => {
     removeEventListener("eigencore-m", chart.onM);
@@ -33,15 +33,24 @@ export default function ({ data, parentElement }) {
   };
 }
 
+// Plotly redraws everything unless its buttons are the same objects as last time.
+const FULL_SCREEN = {
+  name: "Full screen",
+  get icon() { return Plotly.Icons.autoscale; },
+  click: (chart) => (document.fullscreenElement ? document.exitFullscreen() : chart.requestFullscreen()),
+};
+const ZOOM_ONCE = {
+  name: "Zoom in with the next drag",
+  get icon() { return Plotly.Icons.zoombox; },
+  click: (chart) => Plotly.relayout(chart, { dragmode: "zoom" }).then(() => chart.once("plotly_relayout", () => Plotly.relayout(chart, { dragmode: false }))),
+};
+
 function draw(chart, { data, layout }) {
-  const enlarge = () => (document.fullscreenElement ? document.exitFullscreen() : chart.requestFullscreen());
   const size = { width: chart.clientWidth, height: chart.clientHeight };
   Plotly.react(chart, data, { ...layout, ...size, template: theme(chart) }, {
     displaylogo: false,
-    modeBarButtons: (chart.buttons ??= [
-      ["toImage", "resetViews"],
-      [{ name: "Full screen", icon: Plotly.Icons.autoscale, click: enlarge }],
-    ]),
+    doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
+    modeBarButtons: [["toImage", ...(layout.dragmode === false ? [ZOOM_ONCE] : []), "resetViews"], [FULL_SCREEN]],
     toImageButtonOptions: { filename: chart.about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
   });
 }
@@ -68,6 +77,7 @@ function follow(chart) {
   clip(chart, (far) => `polygon(${far}px -99px, ${cut}px -99px, ${cut}px 9999px, ${far}px 9999px) view-box`);
   const mark = chart.querySelector(".mark") ?? chart.appendChild(document.createElement("div"));
   Object.assign(mark, { className: m > axis.middle ? "mark before" : "mark", textContent: labels[m] ?? `m = ${m}` });
+  mark.classList.toggle("low", layout.shapes[0].label.yanchor === "bottom");
   mark.hidden = !(x >= 0 && x <= xaxis._length);
   Object.assign(mark.style, { height: `${yaxis._length}px`, translate: `${xaxis._offset + x}px ${yaxis._offset}px` });
 }
@@ -84,16 +94,52 @@ function loadPlotly(onload) {
   document.head.append(script);
 }
 
-// Plotly misses quick clicks in 3-D, so there a click goes to the point under the pointer.
+// Plotly reports the point last hovered over. On a touch screen that is the tap before this one, and
+// under a thumbnail it is a hidden point. So we work out what is at the place that was clicked.
 function reportClicks(chart, report) {
-  for (const event of ["click", "hover", "unhover"]) chart.removeAllListeners(`plotly_${event}`);
-  chart.on("plotly_click", ({ points }) => chart.layout.scene || report(points[0]));
-  chart.on("plotly_hover", ({ points }) => (chart.hovered = points[0]));
-  chart.on("plotly_unhover", () => (chart.hovered = null));
   chart.onpointerdown = (down) => {
-    const point = chart.layout.scene && chart.hovered;
-    chart.onpointerup = (up) => point && Math.hypot(up.x - down.x, up.y - down.y) < 5 && report(point);
+    if (down.button || !down.target.closest(".nsewdrag, canvas")) return;
+    const value = thumbnailAt(chart, down) ?? pointAt(chart, down);
+    const finish = (up) => value !== undefined && Math.hypot(up.x - down.x, up.y - down.y) < 8 && report(value);
+    addEventListener("pointerup", finish, { once: true, capture: true });
   };
+}
+
+// Where a point of the data is on the screen.
+function placeOf(chart) {
+  const { xaxis, yaxis, scene } = chart._fullLayout;
+  const box = (scene?._scene.container ?? chart).getBoundingClientRect();
+  if (!scene) return (x, y) => [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
+  const { dataScale, glplot: { cameraParams: { projection, view, model } } } = scene._scene;
+  const camera = [projection, view, model].map((matrix) => new DOMMatrix([...matrix])).reduce((a, b) => a.multiply(b));
+  return (...point) => {
+    const { x, y, w } = camera.transformPoint(new DOMPoint(...point.map((value, i) => value * dataScale[i])));
+    return [box.x + (box.width * (1 + x / w)) / 2, box.y + (box.height * (1 - y / w)) / 2];
+  };
+}
+
+function thumbnailAt(chart, click) {
+  const [place, aspect] = [placeOf(chart), chart.layout.meta?.aspect];
+  const found = chart.layout.images?.find(({ name, x, y, sizex, sizey }) => {
+    if (!name) return false;
+    const [[across, down], [right, top]] = [place(x, y), place(x + sizex / 2, y + sizey / 2)];
+    const reach = Math.min(down - top, (right - across) / aspect) + 1; // the picture fits within its box
+    return Math.abs(click.x - across) <= reach * aspect && Math.abs(click.y - down) <= reach;
+  });
+  return found && +found.name;
+}
+
+function pointAt(chart, click) {
+  const place = placeOf(chart);
+  let [least, found] = [16]; // pixels from a marker's edge
+  for (const { x, y, z, customdata, marker, visible, hoverinfo } of chart._fullData)
+    for (let i = 0; visible === true && hoverinfo !== "skip" && i < x.length; i++) {
+      const [across, down] = place(x[i], y[i], z?.[i]);
+      const [gap, radius] = [Math.hypot(click.x - across, click.y - down), marker.size / 2];
+      const miss = gap < radius ? gap / radius - 1 : gap - radius;
+      if (miss <= least) [least, found] = [miss, customdata[i]];
+    }
+  return found;
 }
 
 function fit(chart) {

@@ -1,0 +1,241 @@
+"""Recognition: one face step by step, the scores, the Fisherfaces and the closer looks."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import eigencore as ec
+from eigencore.figures import recognition as charts
+from eigencore.figures import variance
+from eigencore.figures.pixels import around_zero, thumbnail
+from eigencore.recognition import Curve, Recognition, Search
+from pages.ui import text
+from pages.ui.state import choices, results
+from pages.ui.state.store import models
+from pages.ui.state.view import View
+from pages.ui.widgets import controls
+from pages.ui.widgets.chart import plot
+from pages.ui.widgets.gallery import Tile, eigenface_tile, face_thumbnail, face_tile, gallery
+from pages.ui.widgets.meters import Colour, Meter, Reading, meters
+
+HOLDOUT = 30  # percent
+STRIP = 14
+PLACES = ("Nearest training face", "Second nearest", "Third nearest", "Fourth nearest")
+NO_WEIGHTS = "At m = 0 there is nothing to compare."
+
+
+class ScoredView(View):
+    """The visitor's view, with some labelled faces held out if none is already."""
+
+    @property
+    def faces(self) -> ec.Faces:
+        faces = super().faces
+        return faces if faces.labels is None or _can_be_scored(faces) else _split_again(faces)
+
+
+def obstacle(faces: ec.Faces) -> str | None:
+    """Why these faces cannot be recognised even with a split of the page's own, if so."""
+    if not len(faces.people):
+        return "Recognition needs to know who is who, and these faces have no labels."
+    if len(faces.people) < 2:
+        return "Recognition needs the faces of at least two people, and the labels name only one."
+    if not _can_be_scored(faces):
+        return (
+            "Recognition needs two or more faces of the same person: one to learn from and one to "
+            "test with. Here nobody has more than one labelled face."
+        )
+    return None
+
+
+def choose_query(view: View) -> int:
+    """Draw a strip of the held-out faces, and return the one to name."""
+    faces, held_out = view.faces, np.flatnonzero(view.faces.is_test)
+    assert faces.labels is not None
+    query = view.face
+    if not faces.is_test[query]:
+        same_person = held_out[faces.labels[held_out] == faces.labels[query]]
+        query = int((same_person if len(same_person) else held_out)[0])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Held-out faces**", width="content")
+        strip = st.container(width="stretch")
+        own_page = int(np.searchsorted(held_out, query)) // STRIP + 1
+        shown = held_out[controls.pager(choices.HELD_OUT_PAGE, len(held_out), STRIP, own_page)]
+    with strip:
+        tiles = [face_tile(faces, face, pixels=3000) for face in shown]
+        gallery("Held-out faces", tiles, len(tiles), choices.FACE, query, style="strip")
+    if query != view.face and choices.FACE.text:
+        st.caption(
+            f"You chose face {view.face}, but here it is a training face, which would only find "
+            f"itself. So the steps below use face {query}, which is held out."
+        )
+    return query
+
+
+def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
+    """The three steps that name one face. All of them follow the drag of m."""
+    faces, search = view.faces, results.search(view.faces, query, **settings)
+    face, weights, distances, match = st.columns([3, 6, 4, 3], gap="medium")
+    with face:
+        st.markdown("**Who is this?**")
+        asked = Reading(
+            f"Face {query}", "The program is not told who this is.", None, "grey", query
+        )
+        meters("query", [Meter("", [asked])], 0, "portrait", {query: _portrait(faces, query)})
+    with weights:
+        st.markdown("**1. Describe it by m weights**")
+        title = "Fisherface" if settings["method"] == "fisherfaces" else "Eigenface"
+        if settings.get("skip"):
+            title += f", counted after the {settings['skip']} ignored"
+        plot(variance.weights(search.weights, view.m, title, height=251), "Weights of this face")
+    with distances:
+        st.markdown("**2. Measure the distances**")
+        shown = np.unique(search.faces).tolist()
+        pictures = {face: face_thumbnail(faces, face, 2000) for face in shown}
+        meters("distances", _ranking(faces, query, search), view.m, "rows", pictures)
+    with match:
+        st.markdown("**3. Take the nearest name**")
+        nearest = search.faces[:, 0].tolist()
+        verdicts = {face: _verdict(faces, query, face) for face in set(nearest)}
+        readings = [
+            Reading("No answer", NO_WEIGHTS, None, "grey"),
+            *map(verdicts.__getitem__, nearest),
+        ]
+        pictures = {face: _portrait(faces, face) for face in verdicts}
+        meters("match", [Meter("", readings)], view.m, "portrait", pictures)
+
+
+def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -> None:
+    """Each method's share of right names. During a drag they are read off its curve."""
+
+    def score(correct: int, tested: int, colour: Colour, of: str = "of") -> Reading:
+        share = correct / tested
+        return Reading(f"{share:.1%}", f"{correct:,} {of} {tested:,}", round(share, 3), colour)
+
+    shown = []
+    colours: list[Colour] = ["blue", "orange"]  # as on the chart
+    for colour, (name, outcome) in zip(colours, outcomes.items(), strict=True):
+        curve, count = curves[name], len(outcome.test)
+        of = "of" if curve.tested == count else "of a sample of"
+        readings = [Reading("–", "no weights", 0)]
+        readings += [score(correct, curve.tested, colour, of) for correct in curve.correct.tolist()]
+        shown.append(Meter(name, readings, score(outcome.correct, count, colour) if m else None))
+    meters("scores", shown, m, "scores")
+
+
+def both_kinds_of_face(view: View) -> None:
+    """The first eigenfaces beside the first Fisherfaces, and what tells them apart."""
+    faces, fisherfaces = view.faces, results.recognizer(view.faces).fisherfaces
+    left, right = st.columns(2, gap="large")
+    with left:
+        tiles = [eigenface_tile(faces, k) for k in range(1, min(5, view.model.rank) + 1)]
+        gallery("The first eigenfaces", tiles, 5)
+        st.markdown(
+            "**Eigenfaces** are the patterns in which the faces differ most, for any reason. PCA "
+            "never sees the names, so a change of lighting counts as much as a change of person."
+        )
+    with right:
+        tiles = [
+            Tile(thumbnail(image, around_zero(image)), str(k), f"Fisherface {k}")
+            for k, image in enumerate(fisherfaces[:5], 1)
+        ]
+        gallery("The first Fisherfaces", tiles, 5)
+        st.markdown(
+            "**Fisherfaces** use the names. They are the patterns in which different people differ "
+            "most, compared with how much each person's own photos differ. There is at most one "
+            f"fewer than there are people: here, {len(fisherfaces):,}. They are found on small "
+            "grey copies of the faces. They look rough because they only have to tell people "
+            "apart, and never to rebuild a face."
+        )
+
+
+def mistakes(view: View, outcome: Recognition) -> None:
+    """Each wrongly named face beside its match."""
+    faces, wrong = view.faces, outcome.mistakes
+    if not len(wrong):
+        st.markdown("Every held-out face with a label got the right name.")
+        return
+    st.markdown(
+        f"The name was wrong for **{len(wrong):,}** of the {len(outcome.test):,} faces. Each pair "
+        "shows a held-out face, and then the training face that was nearest to it. Click a pair to "
+        "follow it through the three steps at the top of the page."
+    )
+    tiles = []
+    for i in wrong[controls.pager(choices.MISTAKES_PAGE, len(wrong), 15)]:
+        face, match = int(outcome.test[i]), int(outcome.nearest[i])
+        taken_for = face_tile(faces, match, f"→ {text.who(faces, match)}")
+        tiles += [face_tile(faces, face, text.who(faces, face)), replace(taken_for, value=face)]
+    gallery("Mistakes", tiles, 10, choices.FACE, view.face, style="pairs")
+
+
+def unknown_people(view: View, settings: dict[str, Any]) -> None:
+    """The two kinds of error that come with refusing to name distant faces."""
+    unknowns = results.unknowns(view.faces, m=view.m, **settings)
+    st.markdown(
+        "A stranger also has a nearest face. So we set a **threshold**, and answer “unknown” when "
+        "even the nearest training face is further away than that. To try it, the fit is repeated "
+        f"without {len(unknowns.strangers):,} of the people, who then play the strangers."
+    )
+    chart, side = st.columns([5, 2], gap="large")
+    with side:
+        percent = controls.slider(
+            "Threshold (at 100% the two errors are about equally common)",
+            choices.THRESHOLD,
+            format="%d%%",
+        )
+        threshold = unknowns.equal_error_threshold * percent / 100
+        st.metric("Strangers who are given a name", f"{unknowns.false_accept(threshold):.1%}")
+        st.metric("Known people who are called unknown", f"{unknowns.false_reject(threshold):.1%}")
+        st.caption("Books call these errors false accepts and false rejects.")
+    with chart:
+        plot(charts.error_rates(unknowns, threshold), "Error rates")
+
+
+def _can_be_scored(faces: ec.Faces) -> bool:
+    return faces.labels is not None and (faces.labels[faces.is_test].astype(str) != "").any().item()
+
+
+@models.remember()
+def _split_again(faces: ec.Faces) -> ec.Faces:
+    """Faces of unknown people stay on their own side of the split."""
+    has_label = np.asarray(faces.labels).astype(str) != ""
+    return faces.with_test(faces.is_test | has_label & faces.with_holdout(HOLDOUT / 100).is_test)
+
+
+def _ranking(faces: ec.Faces, query: int, search: Search) -> list[Meter]:
+    """A row for each nearest face and for the furthest, in blue if it shows the same person."""
+    assert faces.labels is not None
+    names, shown = results.names(faces), []
+    furthest = search.distances[:, -1:]
+    bars = (search.distances / np.where(furthest, furthest, 1)).round(3)
+    colours = np.where(faces.labels[search.faces] == faces.labels[query], "blue", "grey")
+    titles = [*PLACES[: search.faces.shape[1] - 1], f"Furthest of all {search.compared:,}"]
+    for place, title in enumerate(titles):
+        columns = (search.faces, search.distances, bars, colours)
+        rows = zip(*(column[:, place].tolist() for column in columns), strict=True)
+        readings = [
+            Reading(_short(distance), names[face], bar, colour, face)
+            for face, distance, bar, colour in rows
+        ]
+        shown.append(Meter(title, [Reading("–", "", 0), *readings]))
+    return shown
+
+
+def _short(distance: float) -> str:
+    return f"{distance:,.0f}" if distance >= 100 else f"{distance:.3g}"
+
+
+def _verdict(faces: ec.Faces, query: int, match: int) -> Reading:
+    truth, answer = results.names(faces)[[query, match]].tolist()
+    if not truth:
+        return Reading(
+            answer, f"Face {query} has no label to check this with.", None, "grey", match
+        )
+    if truth == answer:
+        return Reading(answer, f"That is right. This is face {match}.", None, "blue", match)
+    return Reading(answer, f"That is wrong: face {query} shows {truth}.", None, "orange", match)
+
+
+def _portrait(faces: ec.Faces, face: int) -> str:
+    return face_thumbnail(faces, face, 12_000)

@@ -1,0 +1,41 @@
+"""Numbers, bars and thumbnails that follow m's slider during a drag."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pages.ui.state import address
+from pages.ui.widgets.component import mount
+
+Colour = Literal["blue", "orange", "grey"]
+
+
+class Reading(NamedTuple):
+    """What a meter shows at one m. All of it is plain text."""
+
+    value: str
+    note: str = ""
+    bar: float | None = None  # from 0 to 1
+    colour: Colour = "blue"  # of the bar, or else beside the note
+    picture: int | None = None  # a key of `pictures`
+
+
+@dataclass(frozen=True)
+class Meter:
+    title: str
+    readings: Sequence[Reading]  # indexed by m; the last one holds for any larger m
+    at_rest: Reading | None = None  # where a more exact one is known for the chosen m
+
+
+def meters(
+    key: str,
+    shown: Sequence[Meter],
+    m: int,
+    style: Literal["scores", "wide", "rows", "portrait"],
+    pictures: Mapping[int, str] | None = None,
+) -> None:
+    """Show the meters at m. `style` is a class in meters.css, and `pictures` holds image URIs."""
+    data = {"meters": shown, "m": m, "style": style, "pictures": pictures}
+    data["received"] = address.received()
+    mount("meters", key=f"meters-{key}", data=json.dumps(data, default=vars).encode())
