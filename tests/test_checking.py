@@ -197,6 +197,9 @@ UNKNOWN = {
     "turned": lambda h: h.U[:, :2] @ np.array([[0.8, 0.6], [-0.6, 0.8]]),
     "one vector twice": lambda h: h.U[:, [0, 0]],
     "identity": lambda h: np.eye(len(h.S))[:, :M],
+    "whole numbers that end in zeros": lambda h: (
+        np.arange(-60, 2 * len(h.S) - 60).clip(0).reshape(-1, 2)
+    ),
     "zero vectors": lambda h: np.zeros_like(h.U),
     "one pixel": lambda h: nudged(h.projection, 0.01),
     "noise": lambda h: np.random.default_rng(0).normal(0, 30, len(h.S)),

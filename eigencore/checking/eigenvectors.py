@@ -17,8 +17,9 @@ from eigencore.checking.slips import Slips
 from eigencore.images import Array, Floats
 
 KEPT_VALUES = 2**22  # of their vectors, to check their weights and projections by
-FLOOR = 1e-6  # an angle found from its cosine is known no better than this
-STRAY = 0.05  # a solver turns a vector by this times noise x largest eigenvalue / eigenvalue gap
+LEAST_ANGLE = 1e-6  # an angle found from its cosine is known no better than this
+# A solver turns a vector by this x its noise x the largest eigenvalue / the nearest gap.
+DRIFT = 0.05
 
 
 def fits(values: Floats, question: Question) -> bool:
@@ -31,7 +32,7 @@ def fits(values: Floats, question: Question) -> bool:
 def examine(answer: Answer, question: Question) -> Finding:
     readings = list(_readings(answer.values, question))
     if not readings:
-        return _examine_face_mixes(answer, question)
+        return _examine_gram_vectors(answer, question)
 
     def explain(attempt: Attempt, precision: Precision) -> tuple[Slips, _Reading] | None:
         for reading in readings:
@@ -103,6 +104,8 @@ class _Reading:
         self, attempt: Attempt, precision: Precision, question: Question
     ) -> bool:
         """Whether each vector holds one pixel of every eigenvector, not the other way round."""
+        if not np.allclose(self.lengths, 1, atol=0.05):  # as an orthogonal matrix's rows are
+            return False
         count, values = len(self.vectors), attempt.scatter.values
         theirs = np.abs(question.flat(self.vectors))
         gaps = -np.diff(attempt.scatter.padded(len(values) + 1), prepend=np.inf)
@@ -110,7 +113,7 @@ class _Reading:
         distinct = np.flatnonzero(nearest > 100 * precision.noise * values[0])
         if len(distinct) < 3:
             return False
-        size = 1 + STRAY * values[0] / nearest[distinct]
+        size = 1 + DRIFT * values[0] / nearest[distinct]
 
         def matches(columns: Floats, first: int, step: int, rows: int) -> bool:
             pixels = first + step * np.arange(rows)[:, None] == np.arange(question.d)
@@ -127,7 +130,7 @@ class _Reading:
     def _blur(self, precision: Precision, which: slice) -> Floats:
         """The angle by which rounding may have turned each vector."""
         rounding = np.linalg.norm(precision.rounding(self.vectors[which]), axis=1)
-        return rounding / self.lengths[which] + FLOOR
+        return rounding / self.lengths[which] + LEAST_ANGLE
 
     def _starts_with_eigenvector(self, scatter: Scatter, precision: Precision) -> bool:
         """A test that needs no decomposition."""
@@ -181,11 +184,11 @@ def _lie_along(
     gaps = np.abs(values[components, None] - values[: weights.shape[1]]) / values[0]
     is_equal = gaps <= noise
     outside = np.where(is_equal, 0, weights).sum(axis=1)
-    stray = STRAY * noise / np.where(is_equal, 1, gaps).min(axis=1)
-    return bool(np.all(outside <= (blur + stray + noise) ** 2))
+    drift = DRIFT * noise / np.where(is_equal, 1, gaps).min(axis=1)
+    return bool(np.all(outside <= (blur + drift + noise) ** 2))
 
 
-def _examine_face_mixes(answer: Answer, question: Question) -> Finding:
+def _examine_gram_vectors(answer: Answer, question: Question) -> Finding:
     """Vectors with an entry for each face: those of XXᵀ, or the U of an SVD?"""
     values = np.atleast_2d(answer.values.T)
     theirs = values if values.shape[1] in (question.n, len(question.faces)) else values.T

@@ -13,7 +13,7 @@ from eigencore.checking.question import Question
 from eigencore.checking.verdict import Kind
 from eigencore.images import Floats
 
-SMALL = 2**16  # values; a smaller array is quick to try as every kind, whatever its name
+SMALL = 1000  # values; a smaller array is quick to try as every kind, whatever its name
 
 
 class Examiner(NamedTuple):

@@ -182,7 +182,7 @@ def _suspects(
     nobody = np.empty(0, int)
     if question.face is not None:
         yield np.array([question.face]), nobody
-        if not attempt.scatter.is_diagonal:  # the wrong face is unlikely on top of a wrong centring
+        if not attempt.is_centred:  # the wrong face is unlikely on top of a wrong centring
             return
     # Whatever the components, a projection is at right angles to what it leaves of its face.
     dots = np.einsum("ij,j->i", attempt.pixels, projection) - attempt.offset @ projection
