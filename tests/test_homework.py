@@ -130,6 +130,7 @@ def test_three_panels_with_the_colour_photo():
     (picture,) = (trace for trace in figure.data if trace.type == "image")
     assert_array_equal(Image.open(BytesIO(b64decode(picture.source.partition(",")[2]))), photo)
     assert_array_equal(figure.data[-1].z, grey / 2)
+    assert (figure.layout.xaxis2.matches, figure.layout.yaxis2.scaleanchor) == (None, "x2")
 
 
 def test_the_figure_is_returned_and_shown_once(shown, small):

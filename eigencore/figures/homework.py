@@ -43,7 +43,11 @@ def compare(images: Mapping[str, ArrayLike], layout: Layout | None) -> go.Figure
         if image.ndim != 2 and image.shape[2:] != (3,):
             raise ValueError(f"{title} must be flat, (h, w) or (h, w, 3), not {image.shape}.")
         panels.append(Panel(title, image.astype(float)))
-    return side_by_side(panels)
+    figure = side_by_side(panels)
+    if len({panel.image.shape[:2] for panel in panels}) > 1:  # each then fills its own panel
+        figure.update_xaxes(matches=None)
+        figure.for_each_yaxis(lambda axis: axis.update(matches=None, scaleanchor=axis.anchor))
+    return figure
 
 
 def _layout_of(vectors: list[Array]) -> Layout:
