@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 
 import eigencore as ec
+from benchmarks.checking import measured
 from benchmarks.common import REFERENCE, Row, duration, seconds
 from eigencore.images import Array
 from eigencore.recognition import Recognizer, recognize
@@ -36,6 +37,19 @@ def run() -> Iterator[Row]:
         yield curve_row("Yale B", yale.with_test(np.arange(len(yale)) % 2 == 1))
     for name, faces in datasets.items():
         yield fisherfaces_row(name, faces)
+    yield "Recognition on 202,599 faces of 32x32, 10,177 people", measured(on_many_faces), "3.5 GB"
+
+
+def on_many_faces() -> float:
+    """The seconds for what the page asks of as many faces as CelebA has."""
+    person = np.arange(202_599) % 10_177
+    images = np.random.default_rng(0).integers(0, 100, (len(person), 32, 32), np.uint8)
+    images += (ec.sample().resized((32, 32)).images // 2)[person % 400]
+    faces, start = ec.Faces.of(images, person).with_holdout(0.3), perf_counter()
+    recognizer = Recognizer(faces)
+    recognizer.curve(whiten=True)
+    recognizer.recognize(m=50)
+    return perf_counter() - start
 
 
 def curve_row(name: str, faces: ec.Faces) -> Row:

@@ -182,6 +182,11 @@ def test_strangers_are_left_out_of_the_fit(small, max_weights, monkeypatch):
     assert np.allclose(unknowns.known, np.sort(distances[~is_stranger[is_test]]))
 
 
+def test_a_model_of_few_components_gives_the_same_strangers(small, prepared):
+    few = Recognizer(small, ec.fit(small).only(range(30)))
+    assert np.allclose(few.unknowns(m=25).unknown, prepared.unknowns(m=25).unknown)
+
+
 def test_strangers_are_left_out_of_fisherfaces(small, prepared):
     unknowns = prepared.unknowns(method="fisherfaces", distance="euclidean")
     is_stranger = np.isin(small.labels, unknowns.strangers)

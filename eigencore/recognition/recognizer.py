@@ -60,7 +60,7 @@ class Recognizer:
         rest = Split.of(split.labels, is_left_out)
         self._is_known = np.isin(split.labels, rest.people)
         if len(rest.people) > 1 and self._is_known[rest.test].any():
-            if self.rank == model.rank:
+            if model.variance_kept[self.rank] > 1 - 1e-12:
                 # A full set of weights is the training faces, merely turned. Fitting some of its
                 # rows therefore gives what fitting their pixels would, at a fraction of the cost.
                 source, refit = weights, fit(weights[~is_left_out])
