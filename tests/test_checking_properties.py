@@ -127,6 +127,7 @@ def test_everything_from_scikit_learn_is_accepted(yale, m):
     assert len(verdicts) == 8
     assert [verdict for verdict in verdicts if verdict.status not in ACCEPTED] == []
     assert ("An approximate solver" in verdicts[0].slips) == (m == 30)
+    assert "Eigenvectors as rows" not in verdicts[-1].slips
 
 
 def test_standardised_pixels_are_a_convention_in_every_answer(work):
@@ -202,7 +203,7 @@ def test_a_wrong_centring_is_named_in_the_centred_faces_and_the_weights(work, sl
 def test_later_steps_are_not_blamed_for_unexplained_eigenvectors(work):
     U = work.V[:, ::-1][:, 1:4]
     answers = {"projection": U @ U.T @ work.centred[FACE], "weights": work.centred @ U, "U": U}
-    verdicts = check(answers | {"S": work.S}, work.faces)
+    verdicts = check(answers, work.faces)
     assert [v.status for v in verdicts[:3]] == ["unknown"] * 3
     assert [v.headline for v in verdicts[:2]] == ["Follows from your eigenvectors"] * 2
 
@@ -258,5 +259,15 @@ def test_work_for_another_dataset_gets_one_message(work):
     values, U = by_numpy(same_size - same_size.mean(axis=0), M)
     with pytest.raises(OtherDataset, match="same size"):
         check({"Lambda": values, "U": U}, work.faces)
+    skipping = {"Lambda": work.values[1:], "U": work.U[:, 1:]}  # wrong, but on these faces
+    assert [verdict.status for verdict in check(skipping, work.faces)] == ["unknown"] * 2
     # One array of the wrong size among right ones is just that.
     assert check({"U": other.U, "S": work.S}, work.faces)[1].status == "correct"
+
+
+def test_orl_work_is_not_called_wrong_against_yale_b(yale, reference):
+    X = np.loadtxt(reference / "course" / "faces_train.txt")  # also 32 x 32
+    X -= X.mean(axis=0)
+    values, U = by_svd(X, 2)
+    with pytest.raises(OtherDataset, match="same size"):
+        check({"L": values, "U": U, "proj": U @ U.T @ X[0]}, yale.faces, model=yale.model)

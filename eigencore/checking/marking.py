@@ -17,6 +17,7 @@ from eigencore.checking.verdict import Kind, Verdict, not_checked
 from eigencore.errors import DataError
 
 MISORDERED = {slips.ASCENDING, slips.UNSORTED, slips.SMALLEST}
+LAYOUTS = {slips.AS_ROWS, slips.OTHER_PIXEL_ORDER}
 LATER_STEPS = ("projection", "weights")  # these are judged by the student's other arrays too
 COUNT_NAMES = r"m|k|n_components"
 UNREPEATABLE_NAMES = r"perturb|combin"
@@ -112,7 +113,12 @@ def _informed(
     counts = saved_counts or counts_of("eigenvectors") or counts_of("eigenvalues")
     if counts:  # a name such as "projection_50" gives its own m
         counts = [*counts, *map(int, re.findall(r"[1-9]\d{0,5}", answer.name))]
-    bases = [Basis(f.slips, f.vectors) for f in earlier if f.vectors is not None and f.slips != ()]
+    bases = []
+    for finding in earlier:
+        # How the eigenvectors were laid out makes no difference to the steps after them.
+        found = finding.slips and tuple(slip for slip in finding.slips if slip not in LAYOUTS)
+        if finding.vectors is not None and found != ():
+            bases.append(Basis(found, finding.vectors))
     return replace(question, own_counts=tuple(counts), own_bases=tuple(bases))
 
 

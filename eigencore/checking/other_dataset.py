@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from eigencore.checking.finding import Finding
+from eigencore.checking.finding import FROM_OWN_VECTORS, Finding
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.precision import Answer
 from eigencore.checking.question import Question
@@ -22,10 +22,10 @@ def refuse_other_dataset(
     answers: Sequence[Answer], findings: Mapping[str, Finding], question: Question
 ) -> None:
     """Raise `OtherDataset` if nothing was recognised, and the arrays point to other faces."""
-    if any(finding.slips is not None for finding in findings.values()):
+    if any(f.slips is not None or f.remark == FROM_OWN_VECTORS for f in findings.values()):
         return
     if any(question.has_pixels(answer.values) for answer in answers):
-        if len(findings) > 1 and any(map(_are_other_eigenfaces, findings.values())):
+        if len(findings) > 1 and any(_are_other_eigenfaces(f, question) for f in findings.values()):
             raise OtherDataset(
                 "None of these answers matches these faces, although the eigenvectors look like "
                 "real eigenfaces. The work is probably for another dataset of the same size, or "
@@ -62,10 +62,14 @@ def _pixels(answer: Answer, findings: Mapping[str, Finding], question: Question)
     return size if size >= FEWEST_PIXELS else None
 
 
-def _are_other_eigenfaces(finding: Finding) -> bool:
+def _are_other_eigenfaces(finding: Finding, question: Question) -> bool:
     """Whether these are orthonormal and smooth, as pictures are, yet far from the right ones."""
     if finding.vectors is None or (finding.error or 0) < 0.2:
         return False
     vectors, first = finding.vectors[:4], finding.theirs[0]
     is_orthonormal = np.allclose(vectors @ vectors.T, np.eye(len(vectors)), atol=0.01)
-    return is_orthonormal and bool(np.sum(np.diff(first, axis=0) ** 2) < 0.5)
+    is_smooth = np.sum(np.diff(first, axis=0) ** 2) < 0.5  # noise of unit length gives 2
+    # These faces' own eigenfaces, wrongly picked or mixed, lie among a few of the right ones.
+    shares = np.sort((vectors @ question.model.basis.T) ** 2, axis=1)
+    is_from_these_faces = shares[:, -8:].sum(axis=1).min() > 0.999
+    return bool(is_orthonormal and is_smooth and not is_from_these_faces)
