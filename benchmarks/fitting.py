@@ -104,7 +104,8 @@ def _all_components(x: Array, target: str) -> Iterator[Row]:
     error = np.abs(values - lapack[: len(values)]).max() / lapack[0]
 
     notes = f"; target {target}; error {error:.0e}"
-    for form, data in {"bytes": x, "fractions": x / 255}.items():
+    forms = {"bytes": x, "fractions": x / 255} if x.size < 5e7 else {"bytes": x}  # saves time
+    for form, data in forms.items():
         # It turns bytes into floats first, so where one run is slow, that run stands for all.
         is_timed = data is x or runs == 1
         theirs = times[fastest] if is_timed else seconds(partial(peers[fastest].fit, data), runs)
@@ -120,7 +121,7 @@ def _all_components(x: Array, target: str) -> Iterator[Row]:
     yield f"{n:,} x {d:,}, of which LAPACK's `eigh`", duration(floor), ""
 
 
-def _memory_mapped(n: int = 500_000) -> Row:
+def _memory_mapped(n: int = 250_000) -> Row:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "faces.npy"
         stored = np.lib.format.open_memmap(path, "w+", np.uint8, (n, 4096))

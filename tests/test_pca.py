@@ -246,6 +246,11 @@ def test_lanczos_needs_no_help_from_the_full_decomposition(name):
     assert_allclose(values, SPECTRA[name][:21] ** 2, rtol=1e-11)
 
 
+def test_lanczos_does_not_trust_itself_to_find_every_copy_of_an_eigenvalue():
+    x = with_spectrum(SPECTRA["twelve equal"], (450, 400))
+    assert leading_eigenpairs(DataMatrix(x).product(axis=0), 21) is None
+
+
 def test_a_few_pixels_that_vary_among_many_that_do_not():
     x = np.zeros((500, 400), np.uint8)
     x[:, :30] = np.random.default_rng(7).integers(0, 256, (500, 30))
