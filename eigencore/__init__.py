@@ -30,7 +30,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """`explore` and `figures` need Plotly, so they are imported only when they are used."""
     if name == "explore":
-        return import_module("eigencore.figures.live.lesson").explore
+        return import_module("eigencore.figures.live.explorer").explore
     if name == "figures":
         return import_module("eigencore.figures")
     raise AttributeError(f"module 'eigencore' has no attribute {name!r}")

@@ -168,7 +168,7 @@ class Appearance:
         """The model of these faces, given their coarse shapes, and of their mirror images."""
         size = images.shape[1:3]
         aligned = in_parallel(lambda i, shape: unwarp(i, to_pixels(shape, size)), images, coarse)
-        textures = fit(with_mirror_images(aligned))
+        textures = fit(with_mirror_images(aligned), MOST_COMPONENTS)
         # Judged on what the model can draw: moving a cluttered background gains it nothing.
         effect = _effect_of_moving(textures.reconstruct(aligned[:40], min(textures.rank, 25)))
         shapes = fit((np.concatenate([coarse, mirrored(coarse)]) * effect).reshape(-1, effect.size))
@@ -233,8 +233,7 @@ def fit_appearance(
         result = "These faces are too much alike to learn how their shapes vary"
     if isinstance(result, str):
         report(0.9, "Fitting PCA to the pixels")
-        pixels = fit(faces)
-        pixels = pixels.only(range(min(pixels.rank, MOST_COMPONENTS)))
+        pixels = fit(faces, MOST_COMPONENTS)
         result = replace(Appearance.of(pixels), reason=f"{result}, so plain pixels are used.")
     report(1.0, "Done")
     return result
@@ -261,7 +260,7 @@ def _fit_or_explain(faces: Faces, report: Callable[[float, str], object]) -> App
     report(0.7, "Comparing with plain pixels")
     small = shrink(faces.images[rows[:TRIAL_PIXEL_FACES]], shape_within(faces.shape, TRIAL_PIXELS))
     shaped = Appearance._fit(small[on_trial : len(sample)], coarse[on_trial:], reference)
-    if not _beats(shaped, fit(small[on_trial:]), small[:on_trial]):
+    if not _beats(shaped, fit(small[on_trial:], TRIAL_COMPONENTS), small[:on_trial]):
         return "Moving the features does not rebuild these faces any better"
 
     report(0.85, "Fitting PCA to the shapes and the textures")

@@ -71,8 +71,7 @@ def _realign(details: list[Array], shapes: Array, count: int) -> Array:
 
 def _fit_aligned(details: list[Array], shapes: Array, count: int) -> Model:
     aligned = in_parallel(unwarp, details, to_pixels(shapes, details[0].shape))
-    model = fit(with_mirror_images(aligned))
-    return model.only(range(min(count, model.rank)))
+    return fit(with_mirror_images(aligned), count)
 
 
 def _lookalike(model: Model, detail: Array, shape: Array) -> Array:

@@ -29,7 +29,7 @@ FEWEST_COMPONENTS, MOST_COMPONENTS = 100, 400
 
 
 @dataclass(frozen=True, repr=False)
-class Lesson:
+class Explorer:
     """A web page. It shows itself in a notebook, and `save` writes it as one file."""
 
     html: str
@@ -39,7 +39,9 @@ class Lesson:
         Path(path).write_text(self.html, "utf-8")
 
     def __repr__(self) -> str:
-        return f"<Lesson: {len(self.html) / 1e6:.1f} MB. Use .save(path), or show it in a notebook>"
+        return (
+            f"<Explorer: {len(self.html) / 1e6:.1f} MB. Use .save(path), or show it in a notebook>"
+        )
 
     def _repr_html_(self) -> str:
         page = escape(self.html)
@@ -48,7 +50,7 @@ class Lesson:
 
 def explore(
     faces: Faces, model: Model | None = None, *, face: int = 0, credit: str | None = None
-) -> Lesson:
+) -> Explorer:
     """The sum, the slider for m, the eigenfaces, the variance curve and sliders to sculpt with.
 
     `faces` is any dataset, and `model` its fit if you have it already. The slider works on `face`
@@ -90,14 +92,14 @@ def explore(
         ],
         "kept": model.variance_kept[: _last_m(model) + 1].round(8).tolist(),
     }
-    page = Template((live.WEB / "lesson.html").read_text("utf-8"))
+    page = Template((live.WEB / "explorer.html").read_text("utf-8"))
     source = credit or credit_for(faces)
-    return Lesson(
+    return Explorer(
         page.substitute(
             count=f"{model.n_faces:,}",
             credit=escape(f"Faces: {source}." if source else ""),
             style=live.STYLE,
-            script=live.SCRIPT + (live.WEB / "lesson.js").read_text("utf-8"),
+            script=live.SCRIPT + (live.WEB / "explorer.js").read_text("utf-8"),
             data=json.dumps(data).replace("<", r"\u003c"),  # so that no label can end the script
         )
     )

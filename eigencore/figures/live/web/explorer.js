@@ -1,5 +1,5 @@
 
-// Fills lesson.html in, by handing the live view the messages that the app would send it.
+// Fills explorer.html in, by handing the live view the messages that the app would send it.
 const lesson = JSON.parse(document.getElementById("data").textContent);
 const part = (id) => document.getElementById(id);
 const bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
