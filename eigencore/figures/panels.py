@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import plotly.graph_objects as go
 from PIL import Image
 
 from eigencore.figures.pixels import SCALES, Colours, Limits, data_uri, levels, own_limits
+from eigencore.figures.style import as_text
 from eigencore.images import Array
 
 
@@ -44,7 +44,7 @@ def side_by_side(panels: Sequence[Panel]) -> go.Figure:
             "matches": "y" if place else None,
         }
         figure.add_annotation(
-            text=escape(panel.title, quote=False),
+            text=as_text(panel.title),
             font_size=18,
             showarrow=False,
             x=0.5,
@@ -62,7 +62,7 @@ def _traces(panel: Panel, colorbar: dict[str, Any]) -> list[Any]:
         "zmin": low,
         "zmax": high,
         "colorbar": colorbar,
-        "name": escape(panel.title, quote=False),
+        "name": as_text(panel.title),
     }
     place = "row %{y}, column %{x}<br>"
     if panel.image.ndim == 2:
