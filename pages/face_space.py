@@ -64,7 +64,7 @@ with side:
     real, rebuilt = st.columns(2, gap="small", wrap=False)
     with real:
         st.markdown("**The chosen face**")
-        gallery("The chosen face", [face_tile(faces, view.face)], 1, style="photo")
+        gallery("The chosen face", [face_tile(faces, view.face)], 1)
         controls.counter("Face", choices.FACE, len(faces) - 1, label_visibility="collapsed")
     with rebuilt:
         count = len(set(components))
@@ -77,14 +77,10 @@ with side:
         names = [f"{axis}: no. {k}" for axis, k in zip("xyz", components, strict=True)]
         gallery("The eigenfaces on the axes", list(map(Tile, eigenfaces, names, titles)), 4)
     leading = results.leading_weights(faces)
-    for name, title, weights in [
-        ("Nearest on the chart", "Its nearest faces on this chart", points),
-        (
-            "Nearest by more weights",
-            f"Its nearest by the first {leading.shape[1]} weights",
-            leading,
-        ),
-    ]:
+    searches = [("Nearest on the chart", "Its nearest faces on this chart", points)]
+    if (many := leading.shape[1]) > count:
+        searches += [("Nearest by more weights", f"Its nearest by {many} weights", leading)]
+    for name, title, weights in searches:
         st.markdown(f"**{title}**")
         close = [i for i in space.nearest(weights, weights[view.face], 5)[0] if i != view.face]
         gallery(name, [face_tile(faces, i, text.who(faces, i)) for i in close[:4]], 4, choices.FACE)

@@ -14,8 +14,9 @@ from pages.ui.widgets.m_control import m_control, rule_buttons
 
 whole = open_page(
     "PCA learns from the **training faces** and never sees the **held-out** ones. Each held-out "
-    "face gets the name of the training face with the most similar weights. This is a teaching "
-    "method, unfit for identifying people."
+    "face gets the name of the training face with the most similar **weights**, which say how "
+    "much of each eigenface a face holds. This is a teaching method, unfit for identifying "
+    "people."
 )
 view = sections.ScoredView(whole.dataset)
 faces = view.faces

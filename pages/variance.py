@@ -15,7 +15,7 @@ from pages.ui.widgets.m_control import m_control, rule_buttons
 
 view = open_page(
     "**Variance** measures how much the faces differ from the mean face. The first few eigenfaces "
-    "hold most of it. Drag the slider to choose m, the number of eigenfaces to keep."
+    "hold most of it. Drag the slider to keep more."
 )
 model, m = view.model, view.m
 thresholds = {view.rule.name: view.rule_value}
@@ -48,10 +48,11 @@ m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)
 
+st.subheader("How many eigenfaces keep most of the variance?", anchor=False)
 with st.grid(4, min_column_width=130):
     for share in (0.8, 0.9, 0.95, 0.99):
         st.metric(
-            f"To keep {share:.0%} of the variance",
+            f"To keep {share:.0%}",
             f"m = {model.count_to_reach(share)}",
             border=True,
         )

@@ -212,3 +212,29 @@ def test_each_tap_in_3d_chooses_the_point_under_it(phone, url):
     for face, place in places.items():
         phone.touchscreen.tap(*place)
         assert_chosen(phone, face)
+
+
+def test_face_space_zooms_once_on_request_and_then_shows_faces_again(page, url):
+    open_face_space(page, f"{url}/face_space")
+    chart, plane = page.locator(".chart"), page.locator(".nsewdrag")
+    width = "c => c._fullLayout.xaxis.range[1] - c._fullLayout.xaxis.range[0]"
+    whole, (x, y) = chart.evaluate(width), middle(plane.bounding_box())
+    plane.hover()
+    page.get_by_label("Zoom in with the next drag").click()
+    for crosses in (0, 1):
+        page.mouse.move(x - 100, y - 80)
+        page.mouse.down()
+        page.mouse.move(x + 100, y + 80, steps=4)
+        page.mouse.up()
+        page.wait_for_function("document.querySelector('.chart')._fullLayout.dragmode === false")
+        expect(page.locator(".cross")).to_have_count(crosses)
+        assert 0.2 < chart.evaluate(width) / whole < 0.4
+
+
+def test_typing_an_eigenface_turns_the_gallery_to_it(page, url):
+    page.goto(f"{url}/eigenfaces?eigenfaces_page=2")
+    field = page.get_by_role("spinbutton", name="Eigenface")
+    field.fill("100")
+    field.press("Enter")
+    tile = page.get_by_role("button", name="Eigenface 100", exact=True)
+    expect(tile).to_have_attribute("aria-pressed", "true")

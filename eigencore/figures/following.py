@@ -14,7 +14,7 @@ import plotly.graph_objects as go
 from eigencore.figures.style import Spec, chart, mark
 
 AXIS_ENDS = (20, 50, 100, 200, 500, 1000)
-ROOM = 1.3  # an axis reaches this many times as far as m
+ROOM = 1.3  # an axis reaches at least this many times as far as m
 
 
 @dataclass(frozen=True)
@@ -29,19 +29,20 @@ class Axis:
 
 def whole_axis(title: str, most: int) -> list[Axis]:
     """One axis from 0 to `most`, for every m."""
-    return [Axis(most, 0.6 * most, title, {"range": [0, 1.02 * most + 0.5]})]
+    settings = {"range": [0, 1.02 * most + 0.5], "dtick": 1 if most < 8 else None}
+    return [Axis(most, 0.6 * most, title, settings)]
 
 
 def growing_axis(title: str, most: int, least: int = 0) -> list[Axis]:
     """Axes that leave out the long tail until m nears it, and always reach past `least`.
 
-    >>> [axis.title for axis in growing_axis("m", 120, least=30)]
-    ['m (first 50 of 120)', 'm (first 100 of 120)', 'm']
+    >>> [axis.title for axis in growing_axis("m", 150, least=30)]
+    ['m (first 50 of 150)', 'm (first 100 of 150)', 'm']
     """
     shorter = [
         Axis(end / ROOM, 0.6 * end, f"{title} (first {end} of {most})", {"range": [0, 1.02 * end]})
         for end in AXIS_ENDS
-        if ROOM * least <= end < most
+        if ROOM * least <= end <= most / ROOM
     ]
     return shorter + whole_axis(title, most)
 

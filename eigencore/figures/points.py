@@ -9,7 +9,7 @@ from eigencore.figures.style import BLUE, GREY, ORANGE, PEOPLE, Spec, as_text, c
 from eigencore.images import Array, Floats, Shape
 
 MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
-THUMBNAIL_CELLS = (14, 7)  # how many thumbnails span the points, across and down
+THUMBNAIL_CELLS = (13, 7)  # how many thumbnails span the points, across and down
 
 
 def scatter(

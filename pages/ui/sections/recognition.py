@@ -84,13 +84,19 @@ def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
         )
         meters("query", [Meter("", [asked])], 0, "portrait", {query: _portrait(faces, query)})
     with weights:
-        st.markdown("**1. Describe it by m weights**")
+        count = len(search.weights)
+        most = f" (at most {count:,})" if count < view.model.rank else ""
+        st.markdown(f"**1. Describe it by m weights**{most}")
         title = "Fisherface" if settings["method"] == "fisherfaces" else "Eigenface"
         if settings.get("skip"):
             title += f", counted after the {settings['skip']} ignored"
         plot(variance.weights(search.weights, view.m, title, height=251), "Weights of this face")
     with distances:
-        st.markdown("**2. Measure the distances**")
+        st.markdown(
+            "**2. Measure the distances**",
+            help="The distance between two faces says how different their weights are. A bar is "
+            "blue where the training face really shows the same person.",
+        )
         shown = np.unique(search.faces).tolist()
         pictures = {face: face_thumbnail(faces, face, 2000) for face in shown}
         meters("distances", _ranking(faces, query, search), view.m, "rows", pictures)
@@ -109,17 +115,17 @@ def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
 def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -> None:
     """Each method's share of right names. During a drag they are read off its curve."""
 
-    def score(correct: int, tested: int, colour: Colour, of: str = "of") -> Reading:
+    def score(correct: int, tested: int, colour: Colour, note: str = "") -> Reading:
         share = correct / tested
-        return Reading(f"{share:.1%}", f"{correct:,} {of} {tested:,}", round(share, 3), colour)
+        return Reading(f"{share:.1%}", f"{correct:,} of {tested:,}{note}", round(share, 3), colour)
 
     shown = []
     colours: list[Colour] = ["blue", "orange"]  # as on the chart
     for colour, (name, outcome) in zip(colours, outcomes.items(), strict=True):
         curve, count = curves[name], len(outcome.test)
-        of = "of" if curve.tested == count else "of a sample of"
+        note = "" if curve.tested == count else " sampled"
         readings = [Reading("–", "no weights", 0)]
-        readings += [score(correct, curve.tested, colour, of) for correct in curve.correct.tolist()]
+        readings += [score(right, curve.tested, colour, note) for right in curve.correct.tolist()]
         shown.append(Meter(name, readings, score(outcome.correct, count, colour) if m else None))
     meters("scores", shown, m, "scores")
 

@@ -64,7 +64,9 @@ function follow(chart) {
   const { m, figure: { data, layout } } = chart;
   if (m === undefined || !layout.meta?.follow || !chart.isConnected) return;
   const { axes, labels, cut_after } = layout.meta.follow;
-  const axis = axes.find(({ last }) => m <= last) ?? axes.at(-1);
+  // Within one drag the axis only grows, which keeps the picture calm and the redrawing rare.
+  const furthest = Math.max(m, chart.axis?.last ?? layout.shapes[0].x0);
+  const axis = axes.find(({ last }) => furthest <= last) ?? axes.at(-1);
   if (axis !== chart.axis) {
     // A new axis ends the visitor's zoom. Other marks wait for Python, since they depend on more than m.
     const uirevision = axis.title === layout.xaxis.title.text ? layout.uirevision : axis.title;
