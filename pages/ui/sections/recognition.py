@@ -89,7 +89,7 @@ def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
         st.markdown(f"**1. Describe it by m weights**{most}")
         title = "Fisherface" if settings["method"] == "fisherfaces" else "Eigenface"
         if settings.get("skip"):
-            title += f", counted after the {settings['skip']} ignored"
+            title += f" after no. {settings['skip']}"
         plot(variance.weights(search.weights, view.m, title, height=251), "Weights of this face")
     with distances:
         st.markdown(
