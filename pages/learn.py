@@ -21,12 +21,14 @@ STEPS = {
     ),
     "line": Step(
         "One line can keep most of the cloud",
-        "Drag the blue line round. Can you make the blue bar as long as possible?",
+        "These are the same dots. Drag the blue line round, and make the blue bar as long as you "
+        "can.",
         two_pixels.line,
     ),
     "eigenvector": Step(
         "The best line is an eigenvector",
-        "Drag the blue arrow **u** round, until the green arrow **S&nbsp;u** lines up with it.",
+        "The blue arrow **u** is the direction of the line. Drag it round, until the green arrow "
+        "**S&nbsp;u** (S times u) lines up with it.",
         two_pixels.eigenvector,
     ),
     "eigenface": Step(
@@ -51,7 +53,7 @@ STEPS = {
     ),
     "parts": Step(
         "Other methods find other patterns",
-        "Drag the slider to give each method more patterns to build faces from.",
+        "Each small picture is one direction. Drag the slider to change how many each method has.",
         limits.other_parts,
     ),
     "shift": Step(
@@ -63,6 +65,6 @@ STEPS = {
 
 step = STEPS[choices.STEP.get()]
 view = open_page(step.task, title=step.title)
-with st.container(key="lesson", gap="xsmall"):
+with st.container(key="lesson"):
     step.draw(view)
 step_buttons()

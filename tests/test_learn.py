@@ -271,7 +271,7 @@ def test_the_cloud_and_the_line_follow_their_drags(page, url):
     page.get_by_role("button", name="Find the best line").click()
     expect(page.locator("output")).to_contain_text("first eigenvector")
     assert numbers_in(page.locator("output")) == [round(np.linalg.eigvalsh(covariance)[-1])]
-    expect(page).not_to_have_url(re.compile("angle=90"))
+    expect(page).to_have_url(re.compile("arrow="))
 
 
 def test_a_finger_adds_up_the_weight(browser, url):

@@ -111,9 +111,9 @@ class Contest:
 
     @property
     def overtaken_at(self) -> int | None:
-        """The first m at which the cosines have clearly less error than the eigenfaces, if any."""
-        is_behind = self.curves[COSINES] < 0.999 * self.curves[EIGENFACES]
-        return int(is_behind.argmax()) if is_behind.any() else None
+        """The m from which the cosines always have less error than the eigenfaces, if any."""
+        is_ahead = self.curves[EIGENFACES] <= self.curves[COSINES]  # a tie at m = 0
+        return None if is_ahead[-1] else int(np.flatnonzero(is_ahead)[-1]) + 1
 
 
 def contest(faces: Faces, model: Model, *, held_out: bool) -> Contest:

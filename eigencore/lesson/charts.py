@@ -1,16 +1,17 @@
 """The lesson's charts. Each one's mark follows the slider of its step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
 
 from eigencore.figures.following import Axis, chart_at, whole_axis
-from eigencore.figures.style import BLUE, GREEN, GREY, line
+from eigencore.figures.style import BLUE, GREEN, GREY, Spec, line
+from eigencore.images import Floats
 from eigencore.lesson import bases
 
-CLEAR = "rgba(0, 0, 0, 0)"
+NAME_HEIGHT = 0.14  # of a low chart
 COLOURS = {bases.RANDOM: GREY, bases.COSINES: GREEN, bases.EIGENFACES: BLUE}
 
 
@@ -35,6 +36,7 @@ def errors(contest: bases.Contest, m: int, title: str) -> go.Figure:
     measured = f"{contest.measured:,}"
     if contest.measured < contest.available:
         measured += f" of the {contest.available:,}"
+    top = 1.08 * contest.curves[bases.RANDOM][0]
     (axis,) = whole_axis("", int(counts[-1]))
     return chart_at(
         m,
@@ -42,10 +44,22 @@ def errors(contest: bases.Contest, m: int, title: str) -> go.Figure:
         [replace(axis, settings=axis.settings | {"tickprefix": "m = ", "nticks": 5})],
         "",
         labels=[" "] * len(counts),  # the slider says m, and a label would cover the curves
-        y={"range": [0, 1.08 * contest.curves[bases.RANDOM][0]]},
+        y={"range": [0, top]},
         title={"text": f"<b>Error on {measured} {title}</b>", "x": 0, "font": {"size": 16}},
-        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "bottom", "bgcolor": CLEAR}
-        | {"font": {"size": 13}},
-        margin={"l": 40, "r": 24, "t": 26, "b": 24},
+        showlegend=False,
+        annotations=_names_at_the_ends(contest.curves, top),
+        margin={"l": 40, "r": 88, "t": 26, "b": 24},
         height=176,
     )
+
+
+def _names_at_the_ends(curves: Mapping[str, Floats], top: float) -> list[Spec]:
+    """A short name right of each curve, raised where it would cover a lower one."""
+    names, height = [], -NAME_HEIGHT / 2
+    for name in sorted(curves, key=lambda name: curves[name][-1]):
+        height = max(curves[name][-1] / (top or 1), height + NAME_HEIGHT)
+        place = {"xref": "paper", "yref": "paper", "x": 1, "y": height}
+        anchors = {"xanchor": "left", "yanchor": "middle", "showarrow": False}
+        text = {"text": f"<b>{name.split()[0]}</b>", "font": {"color": COLOURS[name]}}
+        names.append(place | anchors | text)
+    return names

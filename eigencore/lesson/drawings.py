@@ -50,15 +50,18 @@ def points(faces: Faces, cloud: Cloud, face: int) -> str:
     )
 
 
-def line(pairs: Array, turn: Turn) -> str:
-    """The (n, 2) points, and what the line makes of them at every degree."""
+def line(pairs: Array, turn: Turn, limits: Limits) -> str:
+    """The (n, 2) points, and what the line makes of them at every degree.
+
+    The axes have numbers only within `limits`, the values that a pixel can have.
+    """
     centred = pairs - turn.mean
     reach = 1.08 * np.abs(centred).max()
     return _pack(
         points=centred,
         mean=turn.mean,
         reach=reach,
-        ticks=[_ticks((middle - reach, middle + reach)) for middle in turn.mean],
+        ticks=[_ticks(span, 5) for span in np.clip(turn.mean[:, None] + [-reach, reach], *limits)],
         covariance=turn.covariance,
         total=turn.total,
         best=turn.best,

@@ -11,7 +11,7 @@ from eigencore.figures.live.projection import m_slider
 from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Limits, around_zero
-from eigencore.images import Array, Floats
+from eigencore.images import Array, Floats, shape_within, shrink
 from eigencore.lesson import bases
 from eigencore.lesson.directions import Search
 from eigencore.lesson.parts import NMF, Found
@@ -19,6 +19,7 @@ from eigencore.lesson.shifting import Shifted
 from eigencore.pca import Model
 from eigencore.rules import COUNT
 
+PANEL_PIXELS = 80_000
 M_STOPS = (
     *(*range(13), 14, 16, 18, *range(20, 60, 5), *range(60, 100, 10)),
     *(100, 125, 150, 200, 300, 500, 1000),
@@ -158,7 +159,9 @@ def number(value: float) -> str:
 def _film(slider: Slider, *reels: Panel) -> Film:
     stops = [replace(stop, terms=[(index, 1)]) for index, stop in enumerate(slider.stops)]
     slider = replace(slider, stops=stops, play=True)
-    kept = [replace(reel, image=reel.image.astype(np.float32)) for reel in reels]
+    # No panel here is wide enough to show more pixels, and a film holds a hundred pictures.
+    size = shape_within(reels[0].image.shape[1:], PANEL_PIXELS)
+    kept = [replace(reel, image=shrink(reel.image, size).astype(np.float32)) for reel in reels]
     layers = [image for reel in kept if len(reel.image) > 1 for image in reel.image]
     return Film(slider, kept, make_scene([slider], layers))
 

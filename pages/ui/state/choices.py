@@ -48,7 +48,7 @@ STEP = Option(
 )
 LENS = Numbers("lens")  # a pixel's row and column
 PIXEL_A, PIXEL_B = Numbers("pixel_a"), Numbers("pixel_b")
-ANGLE = Number("angle", 0, 0, 359)
+ANGLE, ARROW = Number("angle", 0, 0, 179), Number("arrow", 0, 0, 359)  # in degrees
 TURN = Number("turn", 0, 0)  # from noise towards the eigenface, in stops
 UPTO = Numbers("upto")  # the last pixel of the dot product so far
 PATTERNS = Number("patterns", 25, 1)

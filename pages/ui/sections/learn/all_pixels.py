@@ -27,11 +27,16 @@ def eigenface(view: View) -> None:
         show_film(f"Finding eigenface {component}", film, turn, "tall")
     with chart:
         plot(charts.climb(shares, turn), "Variance kept")
+    best = (
+        "The direction that keeps the most variance looks like a ghostly face. It is **eigenface "
+        "1**. Each later eigenface is the best direction at right angles to all those before it."
+        if component == 1
+        else "This time, u must stay at right angles to every earlier eigenface. The best "
+        f"direction that is left is **eigenface {component}**, and it keeps less variance."
+    )
     explain(
         "With two pixels, u had two numbers. Now it has one for every pixel, so we can draw it: "
-        "light is plus, dark is minus and mid-grey is zero. The direction that keeps the most "
-        "variance looks like a ghostly face. It is **eigenface 1**. Each later eigenface is the "
-        "best direction at right angles to all those before it.",
+        f"light is plus, dark is minus and middle grey is zero. {best}",
         r"u \leftarrow \frac{u + \varepsilon\,S u}{\|u + \varepsilon\,S u\|} "
         r"\quad \text{until} \quad S\,u = \lambda\,u",
         f"$S$ now has {view.model.mean.size:,} rows and as many columns. Each small step "
@@ -51,8 +56,8 @@ def weight(view: View) -> None:
     explain(
         "First subtract the **mean face**, the average of all the faces. Where both pictures are "
         "light, or both dark, the product is plus (red). Where they disagree, it is minus (blue). "
-        "The total is a **dot product**, and we call it the **weight**. It is the face's place on "
-        "the line, as in step 3.",
+        "Multiplying and adding like this is a **dot product**, and the total is the **weight**. "
+        "It is the face's place on the eigenface's line, as in step 3.",
         r"w = u \cdot (x - \mu) = \sum_{j=1}^{d} u_j\,(x_j - \mu_j)",
         "$x$ is the face, $\\mu$ is the mean face and $u$ is the eigenface. The sum goes over all "
         "$d$ numbers of a face. A large weight means that the face has much of this pattern, and "

@@ -58,7 +58,10 @@ def explain(words: str, formula: str, symbols: str, *tools: Callable[[], object]
     """A few sentences, and beside them the step's tools and the button that opens its formula."""
     left, right = st.columns([3.2, 1], vertical_alignment="center")
     left.markdown(words)
-    with right, st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+    with (
+        right,
+        st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", key="tools"),
+    ):
         for tool in tools:
             tool()
         with st.popover("Formula"), st.container(width=520):

@@ -23,13 +23,15 @@ FEWEST_TO_SPLIT = 10
 
 
 def three_bases(view: View) -> None:
-    n, d = len(view.faces), view.faces.layout.size
+    own_faces = view.faces
+    n, d = len(own_faces), own_faces.layout.size
     can_split = n >= FEWEST_TO_SPLIT and view.holdout != HOLDOUT
     if can_split and n * d * min(n, d) < LARGE_FIT:  # a second fit would not keep the reader long
         view = replace(view, needs_holdout=HOLDOUT)
     faces, most = view.faces, min(view.model.rank, bases.MOST_DIRECTIONS)
     m = choices.M.get(most)
     show_film("Three bases", _bases(faces, view.face, scenes.m_stops(most, m)), m, "small")
+    hidden = "this step hid from PCA" if faces is not own_faces else "PCA did not learn from"
     verdict = "there is no such promise."
     training, unseen = st.columns(2, vertical_alignment="center")
     with training:
@@ -40,7 +42,7 @@ def three_bases(view: View) -> None:
             contest = _contest(faces, held_out=True)
             plot(charts.errors(contest, m, "unseen faces"), "Error on unseen faces")
             if contest.overtaken_at:
-                verdict = f"there is no such promise: cosines win at m = {contest.overtaken_at}."
+                verdict = f"there is no such promise: cosines win from m = {contest.overtaken_at}."
         else:
             st.caption("PCA has learned from all of these faces, so none is left to test it on.")
             if can_split:
@@ -49,8 +51,8 @@ def three_bases(view: View) -> None:
     explain(
         "A set of directions is a **basis**. Random ones catch almost nothing. **Cosines** are the "
         "smooth waves that JPEG uses for any picture. Eigenfaces are learned from the **training "
-        "faces**, and on those no basis has a lower error. For **unseen faces**, which PCA did not "
-        f"learn from, {verdict}",
+        "faces**, and on those no basis has a lower error. For **unseen faces**, which "
+        f"{hidden}, {verdict}",
         r"\frac{1}{n - 1} \sum_{i=1}^{n} \|x_i - \hat x_i\|^2 \;\ge\; "
         r"\lambda_{m+1} + \lambda_{m+2} + \dots",
         "Rebuild the $n$ training faces from any $m$ directions, and the squared error is at "

@@ -9,7 +9,7 @@ from eigencore.lesson import drawings, plane
 from eigencore.lesson.scenes import number
 from pages.ui.sections.learn.layout import explain, face_button, pixel_of, show_drawing
 from pages.ui.state import choices
-from pages.ui.state.kinds import reset
+from pages.ui.state.kinds import Number, reset
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
 
@@ -39,8 +39,9 @@ def points(view: View) -> None:
     drawing = drawings.points(faces, _cloud(faces), view.face)
     show_drawing("points", drawing, {choices.PIXEL_A: a, choices.PIXEL_B: b})
     explain(
-        "Keep only two pixels of each face, and it fits on a chart as one dot. Now put A next to "
-        "B. The cloud becomes thin, because when one pixel is bright, its neighbour is bright too. "
+        "We cannot chart all those numbers at once, but we can chart two: each face becomes one "
+        "dot. Now put A next to B. The cloud becomes thin, because when one pixel is bright, its "
+        "neighbour is bright too. "
         "**When pixels change together, one number can do the work of two.**",
         r"\text{one face} \;\longrightarrow\; (x_A,\ x_B)",
         "$x_A$ and $x_B$ are the brightness of the two pixels. The dots are **training faces**: "
@@ -50,12 +51,12 @@ def points(view: View) -> None:
 
 
 def line(view: View) -> None:
-    _turning_line(view, "line")
+    _turning_line(view, "line", choices.ANGLE)
     explain(
-        "Each face drops straight onto the line. This is called **projection**, and it leaves one "
-        "number a face: its place on the line. **Variance** measures how widely the dots spread. "
-        "What the line does not keep is error, so **the line that keeps most also loses least.** "
-        "PCA chooses that line.",
+        "Each dot drops straight onto the line. This is **projection**: now one number, its place "
+        "on the line, stands for two. **Variance** is how widely the blue dots spread, and so how "
+        "well that number tells faces apart. The rest is lost as error. **PCA chooses the line "
+        "that keeps the most, which also loses the least.**",
         r"w = u \cdot (x - \mu) \qquad \underbrace{\|x - \mu\|^2}_{\text{total}} = "
         r"\underbrace{w^2}_{\text{kept}} + \underbrace{\|x - \mu - w\,u\|^2}_{\text{error}}",
         "The line goes through the **mean** $\\mu$, the average of the dots. Its direction $u$ has "
@@ -65,28 +66,28 @@ def line(view: View) -> None:
 
 
 def eigenvector(view: View) -> None:
-    _turning_line(view, "eigenvector")
+    _turning_line(view, "eigenvector", choices.ARROW)
     explain(
         "The **covariance matrix S** is a table of how much A and B vary, alone and together. "
-        "Multiplying a direction u by S usually turns it. A direction that S does not turn is an "
-        "**eigenvector**. The first one is the best line, so a computer need not try every angle. "
-        "The second is at right angles to it.",
+        "Multiplying u by S usually turns it. A direction that S only stretches is an "
+        "**eigenvector**, and the stretch is its **eigenvalue**. The first eigenvector is the best "
+        "line, so a computer need not try every angle. The second is at right angles to it.",
         r"S = \frac{1}{n - 1} \sum_{i=1}^{n} (x_i - \mu)(x_i - \mu)^\top \qquad S\,u = \lambda\,u",
         "Here $x_i$ is face $i$, and $\\mu$ is the mean. Any direction $u$ keeps the variance "
-        "$u^\\top S u$. At an eigenvector this equals $\\lambda$, the **eigenvalue**. The dashed "
+        "$u^\\top S u$. At an eigenvector this equals the eigenvalue $\\lambda$. The dashed "
         "curves show where the two tips can go. $S u$ has its own scale, so that it fits.",
     )
 
 
-def _turning_line(view: View, kind: str) -> None:
+def _turning_line(view: View, kind: str, choice: Number[int]) -> None:
     pairs = _cloud(view.faces).points(*_pixels(view))
     if (pairs == pairs[0]).all():
         st.info("Pixels A and B are the same in every face, so all the dots are in one place.")
         st.button("Choose two other pixels", on_click=_choose_again)
         return
     turn = plane.turn_line(pairs)
-    angle = choices.ANGLE.get(default=(turn.best + FIRST_MISS) % 180)
-    show_drawing(kind, drawings.line(pairs, turn), {choices.ANGLE: angle})
+    angle = choice.get(default=(turn.best + FIRST_MISS) % 180)
+    show_drawing(kind, drawings.line(pairs, turn, view.faces.value_range), {choice: angle})
 
 
 def _choose_again() -> None:

@@ -7,7 +7,7 @@ const fromCentre = ([x, y], length) => [CENTRE[0] + x * length, CENTRE[1] - y * 
 
 function line(root, data, hand) {
   const { points, directions, kept, error, total, reach } = data;
-  const stage = turningStage(root, data, hand, "The dots drop onto the line", 180);
+  const stage = turningStage(root, data, hand, "The dots drop onto the line", "angle", 180);
   const [drops, cloud, rod, feet] = ["drops", "dots", "rod", "dots feet"].map((style) => svg(stage.area, "path", { class: style }));
   const handles = [1, -1].map((end) => [end, svg(stage.area, "circle", { class: "handle", r: 11 })]);
   const places = points.map((point) => fromCentre(point, RADIUS / reach));
@@ -16,8 +16,8 @@ function line(root, data, hand) {
   svg(stage.area, "text", { class: "note", x: CENTRE[0] + 30, y: CENTRE[1] + 12 }, "mean");
 
   const rows = [
-    ["Variance kept: the spread along the line", ["kept"]],
-    ["+ Error: the squared distances to the line", ["error"]],
+    ["Variance kept: the spread of the blue dots", ["kept"]],
+    ["+ Error: the orange distances, squared", ["error"]],
     ["= Total variance: always the same", ["kept", "error"]],
   ].map(([textContent, parts]) => {
     const row = html(stage.above, "div", { className: "bar" });
@@ -26,8 +26,7 @@ function line(root, data, hand) {
     return { number, bars: parts.map((className) => html(track, "i", { className })) };
   });
 
-  return ({ angle }) => {
-    const at = angle % 180;
+  return ({ angle: at }) => {
     const u = directions[at];
     const landed = points.map(([x, y]) => fromCentre(u, ((x * u[0] + y * u[1]) * RADIUS) / reach));
     set(drops, { d: places.map((place, i) => through([place, landed[i]])).join("") });
@@ -46,14 +45,14 @@ function line(root, data, hand) {
 
 function eigenvector(root, data, hand) {
   const { points, directions, products, covariance, kept, gaps, best, total, reach } = data;
-  const stage = turningStage(root, data, hand, "S pulls u towards the best line", 360);
+  const stage = turningStage(root, data, hand, "S pulls u towards the best line", "arrow", 360);
   // u has length 1 and S u is measured in squared brightness, so each gets a scale of its own.
   const [ofU, ofProduct] = [0.6 * RADIUS, (0.9 * RADIUS) / kept[best]];
   svg(stage.area, "path", { class: "dots faint", d: dots(points.map((point) => fromCentre(point, RADIUS / reach))) });
   svg(stage.area, "circle", { class: "orbit kept", cx: CENTRE[0], cy: CENTRE[1], r: ofU });
   svg(stage.area, "path", { class: "orbit product", d: `${through(products.map((tip) => fromCentre(tip, ofProduct)))}Z` });
   const rod = svg(stage.area, "path", { class: "guide" });
-  const [productArrow, uArrow] = [arrow(stage.area, "product", "S u", -1), arrow(stage.area, "kept", "u", 1)];
+  const [productArrow, uArrow] = [arrow(stage.area, "product", "S u"), arrow(stage.area, "kept", "u")];
   const handle = svg(stage.area, "circle", { class: "handle open", r: 14 });
 
   const sum = html(stage.above, "div", { className: "equation" });
@@ -64,31 +63,32 @@ function eigenvector(root, data, hand) {
     return Array.from({ length: count }, () => html(cells, "span"));
   }
   const fill = (cells, texts) => cells.forEach((cell, i) => (cell.textContent = texts[i]));
-  fill(matrix("S", "", 4), covariance.flat().map((value) => written(value, total)));
+  fill(matrix("Covariance S", "", 4), covariance.flat().map((value) => written(value, total)));
   html(sum, "span", { textContent: "×" });
   const uCells = matrix("u", "kept", 2);
   html(sum, "span", { textContent: "=" });
   const productCells = matrix("S u", "product", 2);
 
-  return ({ angle }) => {
+  return ({ arrow: angle }) => {
     const u = directions[angle];
-    uArrow(u, ofU);
-    productArrow(products[angle], ofProduct);
+    const away = (angle - best + 360) % 180;
+    const outside = away <= 90 ? 1 : -1; // so that neither name lies between the arrows
+    uArrow(u, ofU, outside);
+    productArrow(products[angle], ofProduct, -outside);
     set(rod, { d: wholeLine(u) });
     set(handle, { transform: `translate(${fromCentre(u, ofU - 7)})` });
     fill(uCells, u.map((value) => written(+value.toFixed(3), 1)));
     fill(productCells, products[angle].map((value) => written(value, total)));
-    const away = (angle - best + 360) % 180;
     const found = `S u = ${written(kept[angle], total)} × u, so u is the ${away ? "second" : "first"} eigenvector.`;
     stage.show(angle, away % 90 ? `S u points ${gaps[angle].toFixed(gaps[angle] < 3 ? 1 : 0)}° away from u.` : found);
   };
 }
 
-// Returns a function that points the arrow along a vector. Its name goes to one `side`, 1 or -1.
-function arrow(area, style, name, side) {
+// Returns a function that points the arrow along a vector, with its name on one `side`, 1 or -1.
+function arrow(area, style, name) {
   const group = svg(area, "g", { class: `arrow ${style}` });
   const [shape, label] = [svg(group, "path"), svg(group, "text", {}, name)];
-  return ([x, y], scale) => {
+  return ([x, y], scale, side) => {
     const [length, turn] = [Math.hypot(x, y) * scale, Math.atan2(y, x)];
     const neck = Math.max(0, length - 16);
     const d = `M0,-2H${neck}v-6L${length},0L${neck},8v-6H0Z`;
@@ -99,7 +99,7 @@ function arrow(area, style, name, side) {
 }
 
 // The plane, and beside it the variance at each angle from 0 up to `span`. Both can be dragged.
-function turningStage(root, { mean, reach, ticks, kept, error, total, best }, hand, title, span) {
+function turningStage(root, { mean, reach, ticks, kept, error, total, best }, hand, title, choice, span) {
   const top = html(root, "div", { className: "row" });
   const [x, y] = mean.map((middle, i) => ({ span: [middle - reach, middle + reach], ticks: ticks[i] }));
   const { area } = pixelPlane(top, title, x, y);
@@ -109,7 +109,7 @@ function turningStage(root, { mean, reach, ticks, kept, error, total, best }, ha
   // Within two degrees of an eigenvector, the line snaps to it.
   function turnedTo(degrees) {
     const special = best + 90 * Math.round((degrees - best) / 90);
-    return { angle: ((Math.abs(degrees - special) <= 2 ? special : Math.round(degrees)) + 720) % span };
+    return { [choice]: ((Math.abs(degrees - special) <= 2 ? special : Math.round(degrees)) + 720) % span };
   }
   onDrag(area, hand, ([a, b]) => turnedTo((Math.atan2(CENTRE[1] - b, a - CENTRE[0]) * 180) / Math.PI));
 
@@ -131,12 +131,12 @@ function turningStage(root, { mean, reach, ticks, kept, error, total, best }, ha
   const showSlider = slider(side, hand, {
     label: "Angle",
     max: span - 1,
-    changes: (angle) => ({ angle }),
+    changes: (angle) => ({ [choice]: angle }),
     button: "Find the best line",
     onclick() {
-      const from = hand.values.angle;
+      const from = hand.values[choice];
       const way = ((best - from + 450) % 180) - 90;
-      hand.glide(300 + 20 * Math.abs(way), (share) => ({ angle: (from + Math.round(way * share * (2 - share)) + 360) % span }));
+      hand.glide(300 + 20 * Math.abs(way), (share) => ({ [choice]: (from + Math.round(way * share * (2 - share)) + 360) % span }));
     },
   });
 

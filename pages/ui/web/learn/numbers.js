@@ -13,6 +13,8 @@ function numbers(root, { picture, shape, limits: [low, high], vector, rows, colu
   const frame = svg(face.area, "g");
   const box = { x: (-across * face.cell) / 2, y: (-down * face.cell) / 2, width: across * face.cell, height: down * face.cell };
   for (const style of ["halo", "frame"]) svg(frame, "rect", { ...box, class: style });
+  // On a large picture the frame is too small to notice by itself.
+  if (box.width < 22) for (const style of ["halo", "frame"]) svg(frame, "circle", { class: style, r: 22 });
   onDrag(face.area, hand, (place) => ({ lens: face.pixelAt(place) }));
   onArrows(frame, "Magnifier", hand, (step) => ({ lens: face.within(hand.values.lens.map((at, i) => at + step[i])) }));
 

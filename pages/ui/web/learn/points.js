@@ -29,7 +29,7 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
 
   const margin = (limits[1] - limits[0]) / 40;
   const axis = { span: [limits[0] - margin, limits[1] + margin], ticks };
-  const { area, place } = pixelPlane(top, `${faces.length} faces, one dot each`, axis, axis);
+  const { area, place } = pixelPlane(top, "Each dot is one face", axis, axis);
   const cloud = svg(area, "path", { class: "dots" });
   const guides = svg(area, "path", { class: "guide" });
 
@@ -43,18 +43,22 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
     canvas.getContext("2d").putImageData(pixels, 0, 0);
     const width = (height * grid[1]) / grid[0];
     const group = svg(area, "g", { class: index === last ? "portrait chosen" : "portrait" });
-    const box = { x: -width - 4, y: -height - 4, width, height };
-    svg(group, "image", { ...box, href: index === last ? picture : canvas.toDataURL() });
-    svg(group, "rect", box);
+    const card = svg(group, "g");
+    svg(card, "image", { width, height, href: index === last ? picture : canvas.toDataURL() });
+    svg(card, "rect", { width, height });
     svg(group, "circle", { r: index === last ? 6 : 3.5 });
-    return { index, group };
+    return { index, group, card, size: [width, height] };
   }
   const some = new Set([1, 2, 3, 4, 5, 6].map((i) => Math.floor((i * last) / 7)));
   const portraits = [...[...some].map((index) => portrait(index, 38)), portrait(last, 58)];
   const readout = html(root, "output");
 
   let places, hovered;
-  const put = ({ index, group }) => set(group, { transform: `translate(${places[index]})` });
+  // A portrait sits above and left of its dot, unless that would leave the chart.
+  function put({ index, group, card, size }) {
+    set(group, { transform: `translate(${places[index]})` });
+    set(card, { transform: `translate(${size.map((side, i) => (places[index][i] - side - 4 < PLANE[i] ? 4 : -side - 4))})` });
+  }
   function under(event) {
     const [x, y] = pointerIn(area, event);
     const gaps = places.map(([a, b]) => Math.hypot(a - x, b - y));

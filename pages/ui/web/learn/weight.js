@@ -69,8 +69,8 @@ function weight(root, data, hand) {
     const count = written(totals.length);
     readout.textContent =
       index === last
-        ? `All ${count} products add up to ${total.textContent}. This is the weight.`
-        : `The first ${written(index + 1)} of ${count} products add up to ${total.textContent}.`;
+        ? `All ${count} pixels give a total of ${total.textContent}. This is the weight.`
+        : `The first ${written(index + 1)} of ${count} pixels give a total of ${total.textContent}.`;
     readout.classList.toggle("found", index === last);
     showSlider(index, readout.textContent);
   };
