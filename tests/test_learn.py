@@ -129,6 +129,11 @@ def test_nothing_beats_the_eigenfaces_on_the_training_faces(faces):
     assert curves[bases.COSINES][10] < curves[bases.RANDOM][10] and not contest.overtaken_at
 
 
+def test_cosines_overtake_where_they_pull_ahead_for_good():
+    curves = {bases.COSINES: np.array([9, 5, 5, 3, 2]), bases.EIGENFACES: np.array([9, 6, 4, 4, 4])}
+    assert bases.Contest(curves, 1, 1).overtaken_at == 3
+
+
 def test_nmf_and_ica_find_planted_parts():
     patches = np.eye(4).reshape(4, 2, 2).repeat(3, axis=1).repeat(3, axis=2)
     patches = np.pad(patches, [(0, 0), (3, 3), (3, 3)])
@@ -183,16 +188,24 @@ def test_every_step_runs_on_an_odd_dataset(kind, small):
     for step in STEPS:
         for choices in ({}, far):
             assert not visit("Learn", app, step=step, **choices).error, step
-            assert f"{len(images)} faces of" in words(app) and app.latex
+            assert f"{len(images)} faces of" in words(app)
             for element in app.get("bidi_component"):
                 sent = element.proto.json or element.proto.bytes.partition(b"\n")[0].decode()
                 assert not re.search(r"[ :,\[-](NaN|nan|Infinity|inf)[ ,%\]}\"]", sent), step
+
+
+@pytest.mark.parametrize("name", ["course/YaleB_32x32.mat", "wild/GT.mat", "wild/ORL_32x32.mat"])
+def test_every_step_runs_on_real_files(name, reference):
+    app = drop(visit("Data"), faces_mat=(reference / name).read_bytes())
+    for step in STEPS:
+        assert not visit("Learn", app, step=step).error and "faces.mat" in words(app)
 
 
 def test_next_and_back_walk_through_every_step():
     app = visit("Learn")
     titles = [app.title[0].value]
     while not app.button("next").disabled:
+        assert click(app, "Formula").latex
         titles.append(click(app, "Next").title[0].value)
     assert len(set(titles)) == len(STEPS) and app.session_state.choices["step"] == "shift"
     assert click(app, "Back").title[0].value == titles[-2]

@@ -37,11 +37,12 @@ def errors(contest: bases.Contest, m: int, title: str) -> go.Figure:
     if contest.measured < contest.available:
         measured += f" of the {contest.available:,}"
     top = 1.08 * contest.curves[bases.RANDOM][0]
+    ticks = np.unique(np.linspace(0, counts[-1], 3).round()).tolist()
     (axis,) = whole_axis("", int(counts[-1]))
     return chart_at(
         m,
         traces,
-        [replace(axis, settings=axis.settings | {"tickprefix": "m = ", "nticks": 5})],
+        [replace(axis, settings=axis.settings | {"tickprefix": "m = ", "tickvals": ticks})],
         "",
         labels=[" "] * len(counts),  # the slider says m, and a label would cover the curves
         y={"range": [0, top]},

@@ -47,6 +47,7 @@ def points(faces: Faces, cloud: Cloud, face: int) -> str:
         faces=np.append(cloud.faces[others], face),
         levels=b64encode(stored.tobytes()).decode(),
         scale=scale,
+        exact=_floats(values[-1]),  # for the numbers in the readout
     )
 
 

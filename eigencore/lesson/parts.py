@@ -68,9 +68,7 @@ def learned_parts(images: Floats) -> Found:
     positive = rows - min(rows.min(), 0)
     scale = positive.max()  # the solver's thresholds suit values of about 1
     found: Found = {NMF: {}, ICA: {}}
-
-    def parts(patterns: Floats, missed: Floats) -> Parts:
-        return Parts(patterns.reshape(-1, *images.shape[1:]), float(np.sqrt(np.mean(missed**2))))
+    shape = (-1, *images.shape[1:])
 
     with warnings.catch_warnings():
         # A fixed number of rounds bounds the wait. The error shown is that of the result.
@@ -78,7 +76,8 @@ def learned_parts(images: Floats) -> Found:
         for m in _counts(model):
             nmf = decomposition.NMF(m, init="nndsvd", max_iter=150, random_state=0)
             amounts = nmf.fit_transform(positive / scale) * scale
-            found[NMF][m] = parts(nmf.components_, positive - amounts @ nmf.components_)
+            error = np.sqrt(np.mean((positive - amounts @ nmf.components_) ** 2))
+            found[NMF][m] = Parts(nmf.components_.reshape(shape), float(error))
 
             # The pixels are the samples, so it is the pictures that come out independent.
             # Eigenfaces are orthonormal, so at this scale they are already white.
@@ -86,8 +85,8 @@ def learned_parts(images: Floats) -> Found:
             ica = decomposition.FastICA(whiten=False, random_state=0).fit(white.T)
             sources = ica.components_ @ model.basis[:m]
             fix_signs(sources)
-            centred = rows - model.mean.ravel()
-            found[ICA][m] = parts(sources, centred - centred @ sources.T @ sources)
+            error = bases.errors(bases.Directions(sources), model.mean, images)[m]
+            found[ICA][m] = Parts(sources.reshape(shape), float(error))
     return found
 
 

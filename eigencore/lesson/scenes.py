@@ -7,11 +7,12 @@ from math import ceil, sqrt
 import numpy as np
 
 from eigencore import compression
+from eigencore.faces import Faces
 from eigencore.figures.live.projection import m_slider
 from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Limits, around_zero
-from eigencore.images import Array, Floats, shape_within, shrink
+from eigencore.images import Floats, shape_within, shrink
 from eigencore.lesson import bases
 from eigencore.lesson.directions import Search
 from eigencore.lesson.parts import NMF, Found
@@ -59,7 +60,13 @@ def m_stops(most: int, m: int) -> tuple[int, ...]:
 
 
 def search(found: Search, name: str) -> Film:
-    """u and S u, from noise to the eigenface. `name` is the choice that the slider sets."""
+    """u and S u, from noise to the eigenface. `name` is the choice that the slider sets.
+
+    >>> from eigencore import fit, sample
+    >>> from eigencore.lesson import directions
+    >>> search(directions.search(fit(sample()), 0), "turn").slider.stops[-1].text
+    'u keeps 18.2% of the variance · S u lines up with u'
+    """
     texts = [
         f"u keeps {_percent(share)} of the variance · "
         + (f"S u points {gap:.0f}° away from u" if gap >= 0.5 else "S u lines up with u")
@@ -74,8 +81,14 @@ def search(found: Search, name: str) -> Film:
     )
 
 
-def growing_sum(model: Model, image: Array, limits: Limits, counts: Sequence[int]) -> Film:
-    """One more term joins the sum, at each of these ascending values of m from 1 up."""
+def growing_sum(faces: Faces, model: Model, face: int, counts: Sequence[int]) -> Film:
+    """One more term joins the sum, at each of these ascending values of m from 1 up.
+
+    >>> from eigencore import fit, sample
+    >>> growing_sum(sample(), fit(sample()), 0, [1, 2]).slider.stops[0].text
+    'Term 1 is 1,377 × eigenface 1 · error 35.2'
+    """
+    image, limits = faces.images[face], faces.value_range
     weights = model.project(image, counts[-1])
     after = compression.build_up(model, weights, counts)
     terms = np.stack([weights[k - 1] * model.eigenfaces[k - 1] for k in counts])
@@ -98,8 +111,14 @@ def growing_sum(model: Model, image: Array, limits: Limits, counts: Sequence[int
     )
 
 
-def three_bases(model: Model, image: Array, limits: Limits, counts: Sequence[int]) -> Film:
-    """One face from each of the three bases, at each of these ascending values of m."""
+def three_bases(faces: Faces, model: Model, face: int, counts: Sequence[int]) -> Film:
+    """One face from each of the three bases, at each of these ascending values of m.
+
+    >>> from eigencore import fit, sample
+    >>> [panel.title for panel in three_bases(sample(), fit(sample()), 9, [0, 50]).panels(1)]
+    ['Random directions', 'Cosines', 'Eigenfaces', 'Real (unseen) face']
+    """
+    image, limits = faces.images[face], faces.value_range
     reels, errors = [], {}
     for name, basis in bases.rivals(model).items():
         reels.append(Panel(name, bases.rebuild(basis, model.mean, image, counts), limits, "grey"))
@@ -108,12 +127,18 @@ def three_bases(model: Model, image: Array, limits: Limits, counts: Sequence[int
     def text(k: int) -> str:
         return f"Error with m = {k}: " + _listed({name: errors[name][k] for name in errors})
 
-    real = Panel("The real face", image[None], limits, "grey")
+    kind = "unseen" if faces.is_test[face] else "training"
+    real = Panel(f"Real ({kind}) face", image[None], limits, "grey")
     return _film(m_slider(model, COUNT, counts, text), *reels, real)
 
 
 def patterns(found: Found, name: str) -> Film:
-    """Each method's patterns on a sheet of its own, for more and more of them."""
+    """Each method's patterns on a sheet of its own, for more and more of them.
+
+    >>> from eigencore.lesson.parts import fixed_parts
+    >>> patterns(fixed_parts(np.eye(6).reshape(6, 2, 3)), "patterns").panels(0)[0].image.shape
+    (12, 15)
+    """
     counts = list(next(iter(found.values())))
     side = ceil(sqrt(counts[-1]))
     reels = []
@@ -130,7 +155,14 @@ def patterns(found: Found, name: str) -> Film:
 
 
 def shift(shifted: Shifted, limits: Limits, name: str) -> Film:
-    """The face slides sideways, and its projection tries to follow."""
+    """The face slides sideways, and its projection tries to follow.
+
+    >>> from eigencore import fit, sample
+    >>> from eigencore.lesson.shifting import shift_and_project
+    >>> film = shift(shift_and_project(fit(sample()), sample().images[0]), (0, 255), "shift")
+    >>> film.slider.stops[film.nearest(5)].text
+    'Moved 5 pixels to the right · error 18.2'
+    """
     missed = shifted.images - shifted.projections
     reach = (limits[1] - limits[0]) / 3
     texts = [

@@ -26,6 +26,7 @@ def eigenface(view: View) -> None:
     with pictures:
         show_film(f"Finding eigenface {component}", film, turn, "tall")
     with chart:
+        _component_field(view)
         plot(charts.climb(shares, turn), "Variance kept")
     best = (
         "The direction that keeps the most variance looks like a ghostly face. It is **eigenface "
@@ -38,12 +39,11 @@ def eigenface(view: View) -> None:
         "With two pixels, u had two numbers. Now it has one for every pixel, so we can draw it: "
         f"light is plus, dark is minus and middle grey is zero. {best}",
         r"u \leftarrow \frac{u + \varepsilon\,S u}{\|u + \varepsilon\,S u\|} "
-        r"\quad \text{until} \quad S\,u = \lambda\,u",
+        r"\qquad \text{until} \quad S\,u = \lambda\,u",
         f"$S$ now has {view.model.mean.size:,} rows and as many columns. Each small step "
         "$\\varepsilon$ turns $u$ a little towards $S u$: this is the **power method**. The "
         "eigenvectors of $S$ are also called the **principal components**, which gives PCA its "
         "name.",
-        partial(_component_field, view),
     )
 
 
@@ -104,4 +104,4 @@ def _search(faces: ec.Faces, component: int) -> tuple[scenes.Film, list[float]]:
 
 @small_results.remember()
 def _sum(faces: ec.Faces, face: int, counts: tuple[int, ...]) -> scenes.Film:
-    return scenes.growing_sum(model_of(faces), faces.images[face], faces.value_range, counts)
+    return scenes.growing_sum(faces, model_of(faces), face, counts)

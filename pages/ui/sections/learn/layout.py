@@ -55,7 +55,10 @@ def show_film(name: str, film: Film, value: int, style: str = "") -> None:
 
 
 def explain(words: str, formula: str, symbols: str, *tools: Callable[[], object]) -> None:
-    """A few sentences, and beside them the step's tools and the button that opens its formula."""
+    """A few sentences, and beside them the step's tools and the button that opens its formula.
+
+    `formula` is LaTeX. It is broken into lines at each `\\qquad`, so that it fits on a phone.
+    """
     left, right = st.columns([3.2, 1], vertical_alignment="center")
     left.markdown(words)
     with (
@@ -64,9 +67,8 @@ def explain(words: str, formula: str, symbols: str, *tools: Callable[[], object]
     ):
         for tool in tools:
             tool()
-        with st.popover("Formula"), st.container(width=520):
-            st.latex(formula)
-            st.markdown(symbols)
+        if st.button("Formula"):
+            _show_formula(formula, symbols)
 
 
 def face_button(view: View) -> None:
@@ -106,3 +108,10 @@ def step_buttons() -> None:
         st.button("Next", "next", type="primary", **forward)
         around = {"now": now, "PageUp": before, "PageDown": after}
         mount("steps", SOURCES["steps.js"], ":host { display: none }", key="turner", data=around)
+
+
+@st.dialog("The formula", position="right")
+def _show_formula(formula: str, symbols: str) -> None:
+    for line in formula.split(r"\qquad"):
+        st.latex(line)
+    st.markdown(symbols)

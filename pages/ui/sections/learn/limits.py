@@ -53,12 +53,13 @@ def three_bases(view: View) -> None:
         "smooth waves that JPEG uses for any picture. Eigenfaces are learned from the **training "
         "faces**, and on those no basis has a lower error. For **unseen faces**, which "
         f"{hidden}, {verdict}",
-        r"\frac{1}{n - 1} \sum_{i=1}^{n} \|x_i - \hat x_i\|^2 \;\ge\; "
-        r"\lambda_{m+1} + \lambda_{m+2} + \dots",
+        r"\frac{1}{n - 1} \sum_{i=1}^{n} \|x_i - \hat x_i\|^2 \ge "
+        r"\sum_{k > m} \lambda_k",
         "Rebuild the $n$ training faces from any $m$ directions, and the squared error is at "
-        "least the sum of the eigenvalues left out. The eigenfaces reach that limit exactly: this "
-        "is the **Eckart–Young theorem**. It is about all the faces together, so a single face "
-        "may differ. The cosines here cover the whole picture; JPEG uses them on 8×8 blocks.",
+        "least the sum of the eigenvalues $\\lambda_k$ that are left out. The eigenfaces reach "
+        "that limit exactly: this is the **Eckart–Young theorem**. It is about all the faces "
+        "together, so a single face may differ. The cosines here cover the whole picture; JPEG "
+        "uses them on 8×8 blocks.",
         partial(face_button, view),
     )
 
@@ -78,8 +79,8 @@ def other_parts(view: View) -> None:
         "faces, but each one covers the whole face, so it is hard to give it a name. Two other "
         "methods, **NMF** and **ICA**, look for parts instead. Switch them on to fit them to "
         f"{size}, which takes a few seconds.",
-        r"\text{NMF:}\quad x \approx h_1 p_1 + \dots + h_m p_m \qquad h_k \ge 0,\ p_k \ge 0",
-        "NMF allows no negative number in its patterns $p_k$ or its amounts $h_k$, and it has no "
+        r"x \approx h_1 p_1 + \dots + h_m p_m \qquad h_k \ge 0,\ p_k \ge 0",
+        "This is NMF. It allows no negative number in its patterns $p_k$ or its amounts $h_k$, and it has no "
         "mean face. ICA turns the first $m$ eigenfaces until their pixel values are as independent "
         "as possible. They can build the same faces as before, so the error stays the same. Both "
         "come from scikit-learn, as `NMF` and `FastICA`.",
@@ -107,7 +108,7 @@ def shift(view: View) -> None:
 
 @small_results.remember()
 def _bases(faces: ec.Faces, face: int, counts: tuple[int, ...]) -> scenes.Film:
-    return scenes.three_bases(model_of(faces), faces.images[face], faces.value_range, counts)
+    return scenes.three_bases(faces, model_of(faces), face, counts)
 
 
 @small_results.remember("Measuring the errors")

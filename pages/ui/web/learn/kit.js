@@ -24,7 +24,8 @@ const through = (places) => `M${places.join("L")}`;
 function written(value, whole = 0) {
   const rounded = Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3);
   const shown = Math.abs(value) <= 1e-9 * whole ? 0 : rounded;
-  return shown.toLocaleString("en", { maximumSignificantDigits: 15 }).replace("-", "−");
+  const isLong = shown && (Math.abs(shown) < 1e-4 || Math.abs(shown) >= 1e7);
+  return (isLong ? shown.toExponential(2) : shown.toLocaleString("en", { maximumSignificantDigits: 7 })).replaceAll("-", "−");
 }
 
 // A titled SVG that is `width` by `height` in its own units.

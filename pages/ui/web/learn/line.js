@@ -56,6 +56,7 @@ function eigenvector(root, data, hand) {
   const handle = svg(stage.area, "circle", { class: "handle open", r: 14 });
 
   const sum = html(stage.above, "div", { className: "equation" });
+  sum.style.setProperty("--shrink", Math.min(1, 6 / written(total / 7).length)); // for long numbers
   function matrix(name, style, count) {
     const part = html(sum, "div", { className: style });
     html(part, "b", { textContent: name });

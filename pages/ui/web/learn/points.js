@@ -1,6 +1,7 @@
 // Two pixels to drag over one face, and every face as a point in their plane.
-function points(root, { picture, shape, limits, ticks, stride, grid, faces, levels, scale }, hand) {
+function points(root, { picture, shape, limits, ticks, stride, grid, faces, levels, scale, exact }, hand) {
   const [bytes, size, last] = [bytesOf(levels), grid[0] * grid[1], faces.length - 1];
+  const own = floatsOf(exact);
   const valueOf = (level) => scale[0] + (level * (scale[1] - scale[0])) / 255;
   const snapped = (pixel) => pixel.map((at, i) => stride * clamp(Math.round(at / stride), 0, grid[i] - 1));
 
@@ -82,8 +83,16 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
     for (const { name, marker } of markers) set(marker, { transform: `translate(${face.centre(values[name])})` });
     set(cloud, { d: dots(places) });
     set(guides, { d: `M${PLANE[0]},${places[last][1]}H${places[last][0]}V${PLANE[3]}` });
-    portraits.forEach(put);
-    const [a, b] = pairs[last].map((value) => written(value));
+    // Portraits that would crowd each other would also hide the cloud. The chosen face comes first.
+    const shown = [];
+    for (const each of portraits.toReversed()) {
+      const [x, y] = places[each.index];
+      const isClear = shown.every(([a, b]) => Math.hypot(a - x, b - y) > 75);
+      each.group.style.display = isClear ? "" : "none";
+      if (isClear) shown.push([x, y]);
+      put(each);
+    }
+    const [a, b] = cells.map((cell) => written(own[cell]));
     readout.textContent = `In face ${faces[last]}, pixel A is ${a} and pixel B is ${b}. So its dot is at (${a}, ${b}).`;
   };
 }
