@@ -33,7 +33,8 @@ STEPS = {
     ),
     "eigenface": Step(
         "With all the pixels, a direction is a picture",
-        "Press play. A random direction **u** turns towards **S&nbsp;u**, until they line up.",
+        "Press play. A random direction **u** turns towards **S&nbsp;u**, until they line up. S "
+        "comes from the faces, so it pulls even noise towards a face.",
         all_pixels.eigenface,
     ),
     "weight": Step(
@@ -47,7 +48,7 @@ STEPS = {
         all_pixels.growing_sum,
     ),
     "bases": Step(
-        "No other directions do better",
+        "No other directions fit the training faces better",
         "Drag the slider. All three rebuild the same face from the mean face and **m** weights.",
         limits.three_bases,
     ),

@@ -80,10 +80,10 @@ def other_parts(view: View) -> None:
         "methods, **NMF** and **ICA**, look for parts instead. Switch them on to fit them to "
         f"{size}, which takes a few seconds.",
         r"x \approx h_1 p_1 + \dots + h_m p_m \qquad h_k \ge 0,\ p_k \ge 0",
-        "This is NMF. It allows no negative number in its patterns $p_k$ or its amounts $h_k$, and it has no "
-        "mean face. ICA turns the first $m$ eigenfaces until their pixel values are as independent "
-        "as possible. They can build the same faces as before, so the error stays the same. Both "
-        "come from scikit-learn, as `NMF` and `FastICA`.",
+        "This is NMF. It allows no negative number in its patterns $p_k$ or its amounts $h_k$, "
+        "and it has no mean face. ICA turns the first $m$ eigenfaces until their pixel "
+        "values are as independent as possible. They can build the same faces as before, so the "
+        "error stays the same. Both come from scikit-learn, as `NMF` and `FastICA`.",
         partial(controls.switch, "Fit NMF and ICA", choices.LEARNED),
     )
 

@@ -50,7 +50,7 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
     svg(group, "circle", { r: index === last ? 6 : 3.5 });
     return { index, group, card, size: [width, height] };
   }
-  const some = new Set([1, 2, 3, 4, 5, 6].map((i) => Math.floor((i * last) / 7)));
+  const some = new Set(Array.from({ length: 16 }, (_, i) => Math.floor((i * last) / 16)));
   const portraits = [...[...some].map((index) => portrait(index, 38)), portrait(last, 58)];
   const readout = html(root, "output");
 
@@ -87,7 +87,7 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
     const shown = [];
     for (const each of portraits.toReversed()) {
       const [x, y] = places[each.index];
-      const isClear = shown.every(([a, b]) => Math.hypot(a - x, b - y) > 75);
+      const isClear = shown.every(([a, b]) => Math.hypot(a - x, b - y) > 85);
       each.group.style.display = isClear ? "" : "none";
       if (isClear) shown.push([x, y]);
       put(each);
