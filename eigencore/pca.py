@@ -184,8 +184,8 @@ def fit(faces: Faces | ArrayLike, m: int | None = None, *, route: Route | None =
     """
     data, shape = training_matrix(faces)
     n, d = data.shape
-    if m is not None and (not isinstance(m, int | np.integer) or m < 0):
-        raise ValueError(f"m must be a whole number from 0 up, or None for all, not {m!r}.")
+    if m is not None and (not isinstance(m, int | np.integer) or m < 1):
+        raise ValueError(f"m must be a whole number from 1 up, or None for all, not {m!r}.")
     if route is not None and route not in ROUTES:
         raise ValueError(f"route must be one of {', '.join(ROUTES)}, not {route!r}.")
     count = None if m is None else int(m) + 1  # one more shows whether any is left out

@@ -288,27 +288,20 @@ def test_the_first_hundred_of_yale(reference):
 def test_m_near_and_above_the_rank(name, route, small):
     x = hard_case(name, small)
     full = ec.fit(x, route=route)
-    for m in (full.rank - 1, full.rank, full.rank + 1, 10**30):
+    for m in (max(1, full.rank - 1), full.rank, full.rank + 1, 10**30):
         model = ec.fit(x, m, route=route)
         assert (model.rank, model.is_partial) == (min(m, full.rank), m < full.rank)
         assert_allclose(model.eigenfaces, full.eigenfaces[:m], atol=1e-7)
         assert model.is_partial or model.variance_kept[-1] == 1
 
 
-def test_a_fit_of_no_components_is_the_mean_face(small):
-    model, full = ec.fit(small, m=0), ec.fit(small)
-    assert model.eigenfaces.shape == (0, 28, 23) and model.variance_kept.tolist() == [0]
-    assert_array_equal(model.reconstruct(small[:2]), [full.mean, full.mean])
-    assert model.total_variance == pytest.approx(small.images[~small.is_test].var(0, ddof=1).sum())
-
-
-@pytest.mark.parametrize("m", [-1, 2.0, 0.95, "5", [3]])
+@pytest.mark.parametrize("m", [0, -1, 2.0, 0.95, "5", [3]])
 def test_an_invalid_m_is_refused(m, small):
-    with pytest.raises(ValueError, match="whole number from 0 up"):
+    with pytest.raises(ValueError, match="whole number from 1 up"):
         ec.fit(small, m)
 
 
-@pytest.mark.parametrize("m", [0, 5])
+@pytest.mark.parametrize("m", [1, 5])
 def test_identical_faces_are_refused_at_any_m(m):
     with pytest.raises(ec.DataError, match="identical"):
         ec.fit(np.full((400, 400), 0.1), m)
