@@ -49,9 +49,10 @@ def cumulative(
         one_side("kept", shade | {"showlegend": False, "hoverinfo": "skip"}, m),
     ]
     if singular_values:
+        model.require_all("The sum of all singular values")
         sums = np.append(0, model.singular_values.cumsum())
         traces.append(line("Sum of singular values", counts, sums / sums[-1], ORANGE, hover))
-    least = model.rank if singular_values else model.count_to_reach(0.95)
+    least = model.rank if singular_values or kept[-1] < 0.95 else model.count_to_reach(0.95)
     return chart_at(
         m,
         traces,

@@ -28,6 +28,7 @@ def search(model: Model, component: int, stops: int = 31) -> Search:
     >>> search(fit([[-2, 0], [2, 0], [0, -1], [0, 1]]), 0).shares[-1].round(9)
     np.float64(0.8)
     """
+    model.require_all("Turning a random direction")
     basis, eigenvalues = model.basis, model.eigenvalues
     noise = np.random.default_rng(0).standard_normal(model.mean.size)
     inside = basis @ noise

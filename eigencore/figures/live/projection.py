@@ -168,8 +168,8 @@ def stop_values(rank: int, rule: Rule, room: int) -> Sequence[float]:
 
 def readout(model: Model, m: int, errors: Floats | None = None, peak: float | None = None) -> str:
     """Such as "m = 25 · 73.1% of the variance · RMSE 19.2"."""
-    kept = model.variance_kept[m]
-    share = "over 99.9%" if kept >= 0.9995 and m < model.rank else f"{kept:.1%}"
+    kept, is_short = model.variance_kept[m], m < model.rank or model.is_partial
+    share = "over 99.9%" if kept >= 0.9995 and is_short else f"{kept:.1%}"
     parts = [f"m = {m}" if m else "m = 0, the mean face", f"{share} of the variance"]
     if errors is not None:
         parts.append(f"RMSE {errors[m]:.3g}")
