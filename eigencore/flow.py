@@ -71,7 +71,8 @@ def _realign(details: list[Array], shapes: Array, count: int) -> Array:
 
 def _fit_aligned(details: list[Array], shapes: Array, count: int) -> Model:
     aligned = in_parallel(unwarp, details, to_pixels(shapes, details[0].shape))
-    return fit(with_mirror_images(aligned), count)
+    model = fit(with_mirror_images(aligned), max(1, count))
+    return model if count else model.only([])
 
 
 def _lookalike(model: Model, detail: Array, shape: Array) -> Array:

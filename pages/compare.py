@@ -71,7 +71,7 @@ with right:
         lambda: export.weights_csv(faces, model.project(faces, m)),
     )
 
-st.subheader(f"{text.plain(text.describe(faces, view.face))}, as m grows", anchor=False)
+st.subheader(f"{text.plain(faces.describe(view.face))}, as m grows", anchor=False)
 growth_strip(view, subject, colours, centred=centred)
 
 with st.expander("The formula"):

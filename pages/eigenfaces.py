@@ -10,12 +10,13 @@ from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import around_zero, sheet
 from eigencore.io import export
 from pages.ui.frame import open_page
-from pages.ui.sections.eigenfaces import choose_component
+from pages.ui.sections.eigenfaces import choose_component, sweep
 from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.gallery import eigenface_tile, face_tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view, zoom_button
+from pages.ui.widgets.save import offer
 
 PER_PAGE = 21  # the mean takes the first place
 
@@ -68,6 +69,7 @@ steps = np.arange(-3, 4)
 captions = [f"{step:+}σ".replace("-", "−") if step else "Mean" for step in steps]
 moved = image_tiles(lab.along(model, k - 1, steps), captions, faces.value_range)
 gallery("The mean face, moved", moved, 7, about=f"Eigenface {k}")
+offer("The mean face, moved", "gif", f"Eigenface {k}", lambda: sweep(faces, model, k))
 
 sigmas = results.scores(faces, k) / model.sigmas[k - 1]
 order = np.argsort(sigmas)

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from eigencore import space
+from eigencore.faces import person_name
 from eigencore.figures.points import scatter, with_eigenfaces, with_thumbnails
 from pages.ui import text
 from pages.ui.frame import open_page
@@ -33,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     highlighted = []
     if faces.labels is not None:
-        people = [text.person(label) for label in faces.people]
+        people = [person_name(label) for label in faces.people]
         picked = controls.several("People to show in colour", choices.PEOPLE, people, range(3))
         highlighted = [people[person] for person in picked]
 
@@ -71,7 +72,7 @@ with side:
         st.markdown(f"**From {count} weight{'s' if count > 1 else ''}**")
         face_at_pointer(view, components, points[view.face], centred=centred)
     place = ", ".join(f"{value:.7g}" for value in points[view.face])
-    st.caption(f"{text.plain(text.describe(faces, view.face))} is at ({place}).")
+    st.caption(f"{text.plain(faces.describe(view.face))} is at ({place}).")
     if style == "3d":
         st.markdown("**The eigenfaces on the axes**")
         names = [f"{axis}: no. {k}" for axis, k in zip("xyz", components, strict=True)]

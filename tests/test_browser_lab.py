@@ -139,6 +139,9 @@ def test_save_gives_named_pictures_charts_and_looping_animations(page, url):
     assert Image.open(save(page, "As m grows", "PNG").path()).width > 1800
     chart = save(page, "Error against m", "SVG")
     assert "m-30" in chart.suggested_filename and "RMSE" in chart.path().read_text("utf-8")
+    page.goto(f"{url}/eigenfaces?component=3")
+    sweep = save(page, "The mean face, moved", "GIF")
+    assert "eigenface-3" in sweep.suggested_filename and Image.open(sweep.path()).n_frames == 48
 
 
 def test_the_lesson_works_from_disk_and_keeps_labels_as_text(page, tmp_path, pixels):

@@ -1,10 +1,11 @@
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier, Event
+from threading import Barrier, Event, Thread
 
 import numpy as np
 
 import eigencore as ec
+from pages.ui.state.idle import QUIET_SECONDS, Idle
 from pages.ui.state.store import Store
 
 
@@ -49,3 +50,12 @@ def test_expired_work_is_freed_without_anyone_asking_for_it():
     Event().wait(0.02)
     store.drop_expired()
     assert answer() is None
+
+
+def test_work_ahead_waits_for_the_page_and_outlasts_a_task_that_fails():
+    idle, done = Idle(), Event()
+    Thread(target=idle.work, daemon=True).start()
+    with idle.drawing():
+        idle.plan([lambda: ec.fit([[1, 2]]), done.set])
+        assert not done.wait(2 * QUIET_SECONDS)
+    assert done.wait(60)

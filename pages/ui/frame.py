@@ -9,12 +9,14 @@ import pandas  # noqa: F401
 import streamlit as st
 
 import eigencore as ec
-from pages.ui import text
+from pages.ui import ahead, text
 from pages.ui.state import address, choices, datasets, view, work
+from pages.ui.state.idle import idle
 from pages.ui.state.store import GRACE_SECONDS
 from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.widgets import controls, uploader
+from pages.ui.widgets.chart import preload_plotly
 from pages.ui.widgets.component import WEB, mount
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.save import save_menu
@@ -58,7 +60,7 @@ def main() -> None:
     _talk_to_browser()
     _draw_sidebar()
     try:
-        with save_menu():
+        with idle.drawing(), save_menu():
             page.run()
     except ec.DataError as error:
         text.show_error(error)
@@ -99,6 +101,7 @@ def draw_title(notice: str, *, title: str | None = None) -> View | None:
         address.change(dict.fromkeys(found.corrections))
         refuse(Refusal(str(error)))
         st.rerun()
+    idle.plan(ahead.tasks_for(faces))
     summary = f"{len(faces):,} faces of {text.size(faces.shape)}"
     if found.left_out:
         summary += f", without {len(found.left_out):,} left out"
@@ -145,6 +148,7 @@ def _talk_to_browser() -> None:
     }
     with backstage:
         mount("page", key="answer", data=answer)
+        preload_plotly()
         _stay_alive()
     if not is_for_this_session:
         st.stop()  # the browser is about to send the address to start from

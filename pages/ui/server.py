@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from io import BytesIO
 from pathlib import Path
+from threading import Thread
 from urllib.parse import quote
 
 import plotly
@@ -21,7 +22,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.ui.state import uploads, visitor
 from pages.ui.state.datasets import Sent
-from pages.ui.state.store import GRACE_SECONDS, held
+from pages.ui.state.idle import idle
+from pages.ui.state.store import GRACE_SECONDS, WORKING_AHEAD, held
 from pages.ui.widgets.downloads import Download
 
 PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
@@ -44,7 +46,7 @@ def middleware() -> list[Middleware]:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Open a browser, as Streamlit does for a plain script, and free work that has expired."""
+    """Open a browser, as Streamlit does for a plain script, work ahead, and free expired work."""
 
     async def sweep() -> None:
         while True:
@@ -56,6 +58,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         host = st.get_option("server.address").replace("0.0.0.0", "localhost")
         url = f"{scheme}://{host}:{st.get_option('server.port')}{BASE}/"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+    Thread(target=idle.work, name=WORKING_AHEAD, daemon=True).start()
     sweeper = asyncio.create_task(sweep())
     yield
     sweeper.cancel()

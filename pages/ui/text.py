@@ -5,6 +5,7 @@ import re
 import streamlit as st
 
 import eigencore as ec
+from eigencore.faces import person_name
 from eigencore.images import Shape
 
 
@@ -31,21 +32,10 @@ def size(shape: Shape) -> str:
     return f"{shape[0]}×{shape[1]}"
 
 
-def person(label: object) -> str:
-    """A name as it is, and a number as "person 7"."""
-    return label if isinstance(label, str) else f"person {label}"
-
-
-def describe(faces: ec.Faces, face: int) -> str:
-    """Such as "Face 8 · person 1 · held out"."""
-    parts = [f"Face {face}"]
-    if faces.labels is not None and faces.labels[face] != "":
-        parts.append(person(faces.labels[face]))
-    if faces.is_test[face]:
-        parts.append("held out")
-    return " · ".join(parts)
-
-
 def who(faces: ec.Faces, face: int) -> str:
     """A short caption: the person, or the face's index where there are no labels."""
-    return f"face {face}" if faces.labels is None else person(faces.labels[face]) or f"face {face}"
+    return (
+        f"face {face}"
+        if faces.labels is None
+        else person_name(faces.labels[face]) or f"face {face}"
+    )

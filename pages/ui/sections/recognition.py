@@ -31,8 +31,15 @@ class ScoredView(View):
 
     @property
     def faces(self) -> ec.Faces:
-        faces = super().faces
-        return faces if faces.labels is None or _can_be_scored(faces) else _split_again(faces)
+        return _scored(super().faces)
+
+
+def prepare(faces: ec.Faces) -> None:
+    """Work out what the page needs at its default settings."""
+    if not obstacle(faces := _scored(faces)):
+        usual = {"skip": 0, "distance": "euclidean", "whiten": False}
+        results.accuracy_curve(faces, method="eigenfaces", **usual)
+        results.accuracy_curve(faces, method="fisherfaces")
 
 
 def obstacle(faces: ec.Faces) -> str | None:
@@ -196,6 +203,10 @@ def unknown_people(view: View, settings: dict[str, Any]) -> None:
         st.caption("Books call these errors false accepts and false rejects.")
     with chart:
         plot(charts.error_rates(unknowns, threshold), "Error rates")
+
+
+def _scored(faces: ec.Faces) -> ec.Faces:
+    return faces if faces.labels is None or _can_be_scored(faces) else _split_again(faces)
 
 
 def _can_be_scored(faces: ec.Faces) -> bool:

@@ -28,7 +28,7 @@ def choose_source() -> str:
 def choose_photo(source: str) -> Photo | None:
     """The controls that take a photo from this source, and the one now in hand."""
     if source in EXAMPLES:
-        return _example(source)
+        return example(source)
 
     photo = work.find(choices.OWN_PHOTO, Photo)
     if choices.OWN_PHOTO.text and not photo:
@@ -102,7 +102,7 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
 
 
 @small_results.remember()
-def _example(name: str) -> Photo:
+def example(name: str) -> Photo:
     return Photo.of(files("skimage.data") / EXAMPLES[name])
 
 

@@ -20,11 +20,16 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's copy, which loads later
 _queue = Lock()
 
 
+def is_large(faces: ec.Faces) -> bool:
+    """Whether their fit takes more than about a second."""
+    n, d = len(faces), faces.layout.size
+    return n * d * min(n, d) >= LARGE_FIT
+
+
 @contextmanager
 def queue_if_large(faces: ec.Faces) -> Iterator[None]:
     """Small fits go ahead. Large ones queue, which bounds memory, and use half of the cores."""
-    n, d = len(faces), faces.images[0].size
-    if n * d * min(n, d) < LARGE_FIT:
+    if not is_large(faces):
         yield
     else:
         with _queue, threadpool_limits(max(1, (os.cpu_count() or 1) // 2), "blas"):

@@ -6,11 +6,11 @@ import numpy as np
 
 import eigencore as ec
 from eigencore import compression, space
+from eigencore.faces import person_name
 from eigencore.images import Array, Floats
 from eigencore.pca import training_matrix
 from eigencore.recognition import Curve, Recognition, Recognizer, Search, Unknowns
 from eigencore.routes import Comparison, compare_routes
-from pages.ui import text
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import model_of
@@ -54,7 +54,7 @@ def scores(faces: ec.Faces, component: int) -> Floats:
 def names(faces: ec.Faces) -> Array:
     """(n,): whom each face shows, in words; empty without labels."""
     labels = [""] * len(faces) if faces.labels is None else faces.labels.tolist()
-    return np.array([text.person(label) for label in labels])
+    return np.array([person_name(label) for label in labels])
 
 
 @models.remember("Running all three routes")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from math import inf
-from threading import Condition
+from threading import Condition, current_thread
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
@@ -14,6 +14,7 @@ from cachetools import TTLCache, cached
 P = ParamSpec("P")
 T = TypeVar("T")
 
+WORKING_AHEAD = "working ahead"  # the name of a thread that has no page to show a spinner on
 BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2800")) * 2**20
 # How long work outlasts its tab. Streamlit keeps the tab's session for just as long.
 GRACE_SECONDS = st.get_option("server.disconnectedSessionTTL")
@@ -61,7 +62,8 @@ class Store:
 
             @wraps(compute)
             def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-                if not waiting or self.get(key(*args, **kwargs)) is not None:
+                is_silent = not waiting or current_thread().name == WORKING_AHEAD
+                if is_silent or self.get(key(*args, **kwargs)) is not None:
                     return shared(*args, **kwargs)
                 with st.spinner(waiting, show_time=True):
                     return shared(*args, **kwargs)

@@ -1,5 +1,6 @@
 // Shows a Plotly figure from chart.py, in the page's theme.
 export default function ({ data, parentElement }) {
+  if (!data) return loadInAPause();
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   let chart = parentElement.querySelector(".chart");
   if (!chart) {
@@ -87,6 +88,17 @@ function follow(chart) {
 function clip(chart, pathTowards) {
   for (const [side, far] of [["kept", -9999], ["left", 9999]])
     chart.querySelector(`.scatterlayer .trace${side}`)?.style.setProperty("clip-path", pathTowards(far));
+}
+
+// Reading the script takes a good part of a second, which must not fall in the middle of a drag.
+function loadInAPause() {
+  let timer;
+  const postpone = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => (globalThis.eigencorePlotly ??= new Promise(loadPlotly)), 2500);
+  };
+  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, true);
+  postpone();
 }
 
 // Keeps trying, so that one dropped request does not blank every chart.

@@ -31,3 +31,8 @@ def plot(
         data=f"[{json.dumps(about)},{figure.to_json(validate=False, remove_uids=False)}]".encode(),
         height=figure.layout.height,
     )
+
+
+def preload_plotly() -> None:
+    """Let the browser load Plotly's script in a pause, so that the first chart need not wait."""
+    mount("chart", key="plotly")

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 import eigencore as ec
+from eigencore.faces import person_name
 from eigencore.images import Array
-from pages.ui import text
 from pages.ui.state import choices
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
@@ -40,7 +40,7 @@ def page_of_faces(faces: ec.Faces, left_out: tuple[int, ...] = ()) -> list[Tile]
     """Draw the controls that page through the faces, person by person, and return that page."""
     shown = np.arange(len(faces))
     if faces.labels is not None:
-        people = {-1: "Everyone"} | dict(enumerate(map(text.person, faces.people)))
+        people = {-1: "Everyone"} | dict(enumerate(map(person_name, faces.people)))
         person = controls.menu(
             "Person", choices.PERSON, people, label_visibility="collapsed", width=200
         )

@@ -10,7 +10,6 @@ import eigencore as ec
 from eigencore.figures import slides
 from eigencore.figures.pixels import Colours, Limits, around_zero, from_data_uri, png, thumbnail
 from eigencore.images import Array
-from pages.ui import text
 from pages.ui.state import address
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import small_results
@@ -78,7 +77,7 @@ def face_tile(
 ) -> Tile:
     """A tile that chooses this face."""
     face = int(face)
-    hint = text.describe(faces, face) + ("" if faces.names is None else f" · {faces.names[face]}")
+    hint = faces.describe(face) + ("" if faces.names is None else f" · {faces.names[face]}")
     return Tile(face_thumbnail(faces, face, pixels), caption, hint, face)
 
 

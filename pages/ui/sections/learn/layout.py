@@ -75,7 +75,7 @@ def face_button(view: View) -> None:
     """Go to a face far from this one, so that a few clicks meet several people."""
     count = len(view.faces)
     stride = next(step for step in range(count * 5 // 13, count + 1) if np.gcd(step, count) == 1)
-    now = f"Now: {text.plain(text.describe(view.faces, view.face))}"
+    now = f"Now: {text.plain(view.faces.describe(view.face))}"
     st.button(
         "Another face", help=now, on_click=choices.FACE.set, args=[(view.face + stride) % count]
     )

@@ -12,7 +12,7 @@ from pages.ui import text
 from pages.ui.frame import link
 from pages.ui.sections.learn.layout import explain, face_button, show_film
 from pages.ui.state import choices
-from pages.ui.state.cores import LARGE_FIT
+from pages.ui.state.cores import is_large
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View, model_of
 from pages.ui.widgets import controls
@@ -24,9 +24,8 @@ FEWEST_TO_SPLIT = 10
 
 def three_bases(view: View) -> None:
     own_faces = view.faces
-    n, d = len(own_faces), own_faces.layout.size
-    can_split = n >= FEWEST_TO_SPLIT and view.holdout != HOLDOUT
-    if can_split and n * d * min(n, d) < LARGE_FIT:  # a second fit would not keep the reader long
+    can_split = len(own_faces) >= FEWEST_TO_SPLIT and view.holdout != HOLDOUT
+    if can_split and not is_large(own_faces):  # a second fit would not keep the reader long
         view = replace(view, needs_holdout=HOLDOUT)
     faces, most = view.faces, min(view.model.rank, bases.MOST_DIRECTIONS)
     m = choices.M.get(most)
