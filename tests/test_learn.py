@@ -299,6 +299,7 @@ def test_a_finger_adds_up_the_weight(browser, url):
             touch.send(
                 "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
             )
+        page.wait_for_timeout(300)  # after a flick, Chromium takes the next tap to mean "stop"
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         expect(page).to_have_url(re.compile("upto=40_20"))
         products = ((faces.images[9] - model.mean) * model.eigenfaces[1]).ravel()
