@@ -13,6 +13,7 @@ from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import Tile, eigenface_tile, face_tile, gallery
+from pages.ui.widgets.save import saved_as_drawn
 
 view = open_page(
     "Each face is a point, placed by its **weights**: how much of each eigenface (or component) it "
@@ -70,7 +71,8 @@ with side:
     with rebuilt:
         count = len(set(components))
         st.markdown(f"**From {count} weight{'s' if count > 1 else ''}**")
-        face_at_pointer(view, components, points[view.face], centred=centred)
+        with saved_as_drawn("The face at the ring"):
+            face_at_pointer(view, components, points[view.face], centred=centred)
     place = ", ".join(f"{value:.7g}" for value in points[view.face])
     st.caption(f"{text.plain(faces.describe(view.face))} is at ({place}).")
     if style == "3d":

@@ -11,6 +11,7 @@ from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.m_control import m_control, rule_buttons
+from pages.ui.widgets.save import saved_as_drawn
 
 whole = open_page(
     "PCA learns from the **training faces** and never sees the **held-out** ones. Each held-out "
@@ -33,7 +34,7 @@ if (faces.is_test != whole.faces.is_test).any():
     )
 
 query = sections.choose_query(view)
-steps = st.container()
+steps = saved_as_drawn("The three steps", f"{faces.describe(query)} · m = {m}")
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)

@@ -1,6 +1,7 @@
 """Face lab, Home's sum, the Save menu and the lesson file, in a real browser."""
 
 import re
+from io import BytesIO
 
 import numpy as np
 import pytest
@@ -171,3 +172,13 @@ def test_the_lesson_stays_under_ten_megabytes_even_for_noise(shape):
     noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
     lesson = ec.explore(ec.Faces.of(noise))
     assert len(lesson.html.encode()) < 10_000_000 and "AT&amp;T" not in lesson.html
+
+
+def test_a_drawing_saves_as_it_is_shown(page, url):
+    page.goto(f"{url}/learn?step=points")
+    settle(page)
+    shown = Image.open(BytesIO(page.locator(".st-key-drawn-This-drawing").screenshot()))
+    saved = Image.open(save(page, "This drawing", "PNG").path())
+    assert saved.width == pytest.approx(2 * shown.width, abs=4)
+    small = (np.asarray(each.convert("L").resize((100, 50))) for each in (shown, saved))
+    assert lab.rmse(*small) < 8

@@ -17,11 +17,12 @@ from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.widgets import controls, uploader
 from pages.ui.widgets.chart import preload_plotly
-from pages.ui.widgets.component import WEB, mount
+from pages.ui.widgets.component import WEB, mount, source
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
+SCRIPT = source("page.js") + source("saving.js")
 
 
 class Page(NamedTuple):
@@ -131,7 +132,9 @@ def _talk_to_browser() -> None:
     # Messages come in through one element and the answer goes out through another, since an
     # element's data is fixed before its value can be read.
     with backstage:
-        inbox = mount("page", key="inbox", data=None, on_post_change=lambda: None).get("post")
+        inbox = mount("page", SCRIPT, key="inbox", data=None, on_post_change=lambda: None).get(
+            "post"
+        )
     is_for_this_session = not inbox or inbox["session"] == address.session()
     if inbox and is_for_this_session:
         address.receive(inbox["messages"])
@@ -147,7 +150,7 @@ def _talk_to_browser() -> None:
         "paths": [page.path for page in PAGES.values()],
     }
     with backstage:
-        mount("page", key="answer", data=answer)
+        mount("page", SCRIPT, key="answer", data=answer)
         preload_plotly()
         _stay_alive()
     if not is_for_this_session:

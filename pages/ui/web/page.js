@@ -30,19 +30,12 @@ function start() {
     }
     const wentBack = outbox.some((message) => "query" in message);
     outbox = outbox.filter((message) => message.serial > answer.received);
-    if (answer.download?.id !== before.download?.id) download(answer.download);
+    if (answer.download?.id !== before.download?.id) download(answer.download, root);
     if (outbox.some((message) => "query" in message)) return;
     const query = new URLSearchParams(answer.query);
     for (const [name, value] of new URLSearchParams(location.search)) if (name.startsWith("embed")) query.set(name, value);
     const isStep = answer.query !== before.query && !before.is_reading && !wentBack;
     if (`?${query}` !== location.search) history[isStep ? "pushState" : "replaceState"]({}, "", `?${query}`);
-  }
-
-  function download({ id, chart, file }) {
-    if (!chart) return Object.assign(document.createElement("a"), { href: `${root}api/download/${id}`, download: "" }).click();
-    const figure = [...document.querySelectorAll(".chart")].find((found) => found.ariaLabel === chart);
-    const [, filename, format] = file.match(/(.*)\.(.*)/);
-    if (figure?.layout) Plotly.downloadImage(figure, { filename, format, scale: format === "png" ? 2 : 1, width: null, height: null });
   }
 
   // Streamlit hears of Back too, and changes the page if need be. Our message must come second.

@@ -15,13 +15,14 @@ def mount(name: str, script: str = "", style: str = "", **arguments: Any) -> Any
     # Registering is per server and repeating it is free, so tests may start many servers.
     component = st.components.v2.component(
         name,
-        js=script or _source(f"{name}.js"),
-        css=style or _source(f"{name}.css"),
+        js=script or source(f"{name}.js"),
+        css=style or source(f"{name}.css"),
         isolate_styles=name not in SHARE_THE_PAGE_S_STYLES,
     )
     return component(**arguments)
 
 
 @cache
-def _source(name: str) -> str:
+def source(name: str) -> str:
+    """A file in web/."""
     return (WEB / name).read_text("utf-8")

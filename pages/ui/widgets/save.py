@@ -1,5 +1,6 @@
 """The Save menu. Pictures, charts and animations offer themselves to it as the page draws them."""
 
+import re
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from eigencore.figures.slides import file_name
 from pages.ui import text
@@ -18,7 +20,7 @@ FORMATS = {"png": "PNG", "svg": "SVG", "gif": "Animated GIF"}
 @dataclass(frozen=True)
 class Offer:
     about: str  # what the file shows, for its name
-    make: Callable[[], bytes] | None  # None for a chart, which the browser draws
+    make: Callable[[], bytes] | None  # None where the browser draws it
 
 
 _offers: ContextVar[dict[str, dict[str, Offer]]] = ContextVar("offers")
@@ -27,6 +29,12 @@ _offers: ContextVar[dict[str, dict[str, Offer]]] = ContextVar("offers")
 def offer(name: str, suffix: str, about: str, make: Callable[[], bytes] | None = None) -> None:
     """List a file in this page's menu. `name` must not change from one run to the next."""
     _offers.get({}).setdefault(name, {})[suffix] = Offer(about, make)
+
+
+def saved_as_drawn(name: str, about: str = "") -> DeltaGenerator:
+    """A container that the menu saves just as the browser draws it."""
+    offer(name, "png", about)
+    return st.container(key="drawn-" + re.sub(r"\W", "-", name))
 
 
 @contextmanager
@@ -62,5 +70,5 @@ def _draw_row(name: str, formats: dict[str, Offer]) -> None:
                 st.button(FORMATS[suffix], f"save-{key}", on_click=_ask_for, args=[name, file])
 
 
-def _ask_for(chart: str, file: str) -> None:
-    st.session_state.download = {"id": secrets.token_hex(4), "chart": chart, "file": file}
+def _ask_for(name: str, file: str) -> None:
+    st.session_state.download = {"id": secrets.token_hex(4), "name": name, "file": file}

@@ -15,6 +15,7 @@ from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.component import WEB, mount
 from pages.ui.widgets.live import live_view
+from pages.ui.widgets.save import saved_as_drawn
 
 SOURCES = {path.name: path.read_text("utf-8") for path in sorted((WEB / "learn").iterdir())}
 DRAWINGS = "\n".join(
@@ -37,7 +38,8 @@ def show_drawing(kind: str, drawing: str, values: Mapping[Choice[Any], object]) 
         "values": {choice.name: value for choice, value in values.items()},
         "received": address.received(),
     }
-    mount("drawing", DRAWINGS, SOURCES["drawings.css"], key=f"drawing-{kind}", data=data)
+    with saved_as_drawn("This drawing", kind):
+        mount("drawing", DRAWINGS, SOURCES["drawings.css"], key=f"drawing-{kind}", data=data)
 
 
 def show_film(name: str, film: Film, value: int, style: str = "") -> None:
