@@ -14,7 +14,6 @@ Kind = Literal["image", "npy", "mat", "hdf5", "parquet", "zip", "tar", "gzip", "
 HEAD = 1024
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})
 DATA_SUFFIXES = TEXT_SUFFIXES | {".npy", ".npz", ".mat", ".h5", ".hdf5", ".zip", ".tar", ".gz"}
-HEIF_SUFFIXES = frozenset({".heic", ".heif", ".hif"})
 WHAT_LOADS = "Load images, a zip of them, or a .npy, .npz, .mat, .csv, .xlsx or .parquet file."
 
 # Pillow only recognises these, or would hand them to another program.
@@ -103,8 +102,10 @@ def image_formats(name: str) -> list[str]:
 
 @cache
 def _image_suffixes() -> frozenset[str]:
+    from pi_heif import register_heif_opener
     from PIL import Image
 
+    register_heif_opener()
     known = Image.registered_extensions()
     decoded = Image.OPEN.keys() - _NOT_DECODED
-    return HEIF_SUFFIXES | {ending for ending, name in known.items() if name in decoded}
+    return frozenset(ending for ending, name in known.items() if name in decoded)

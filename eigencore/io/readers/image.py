@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from io import BytesIO
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 _GAP = rb"(?:\s|#[^\r\n]*[\r\n])+"
 _NETPBM = re.compile(rb"P([56])" + (_GAP + rb"(\d{1,9})") * 3 + rb"\s")
-_HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cxms]|mif1|msf1)", re.S)
 _ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)  # the EXIF tag, and its quarter turns
 
 
@@ -99,8 +97,6 @@ def _pixels(image: "Image", scale: float, colour: bool) -> Array:
 def _open(name: str, content: bytes) -> "Image":
     from PIL import Image, UnidentifiedImageError
 
-    if _HEIF.match(content):
-        _register_heif()
     with decoding(name, "an image"):
         try:
             return Image.open(BytesIO(content), formats=formats.image_formats(name))
@@ -115,13 +111,6 @@ def _open(name: str, content: bytes) -> "Image":
 
 def _too_large(name: str) -> TooLarge:
     return TooLarge(f"{name} has over {limits.PHOTO_PIXELS:,} pixels, the limit. Save it smaller.")
-
-
-@cache
-def _register_heif() -> None:
-    from pi_heif import register_heif_opener
-
-    register_heif_opener()
 
 
 def _plain_pgm(name: str, content: bytes) -> Array | None:

@@ -1,7 +1,7 @@
 """Text files: their characters, and arrays as Python prints them."""
 
+import json
 import re
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from eigencore.io.gathering.files import File
 from eigencore.io.gathering.formats import WHAT_LOADS
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_PRINTED = re.compile(r"\s*(?:[\w.]+\()?((?:\[\s*)+)(?=[-+.\d\]]|nan|inf)")
+_PRINTED = re.compile(r"\s*(?:[\w.]+\()?(?:\[\s*)+(?=[-+.\d\]]|nan|inf)")
 _COMPLEX = re.compile(r"(#.*\n)*\s*\(?[-+]?[\d.]+(e[-+]?\d+)?[-+]+[\d.]+(e[-+]?\d+)?j")
 
 
@@ -31,32 +31,26 @@ def read_text(file: File) -> str:
 
 def printed_array(name: str, text: str) -> Array | None:
     """What `print(array)`, `repr` or a complex `savetxt` wrote; None for any other text."""
-    if start := _PRINTED.match(text):
-        if "..." in text:
-            raise DataError(
-                f"{name} was printed with '...' in place of most of its values. "
-                "Save the array with numpy.save or numpy.savetxt."
-            )
-        if text.count("[") != text.count("]"):
-            raise DataError(f"{name} is cut off: its brackets do not close. Copy all of it.")
-        depth, rows = start[1].count("["), re.findall(r"\[([^\[\]]*)\]", text)
-    elif _COMPLEX.match(text):
-        depth, rows = 0, re.findall(r"(?m)^ *[^#\s].*", text)
-    else:
+    if not (is_printed := _PRINTED.match(text)) and not _COMPLEX.match(text):
         return None
+    if is_printed and "..." in text:
+        raise DataError(
+            f"{name} was printed with '...' in place of most of its values. "
+            "Save the array with numpy.save or numpy.savetxt."
+        )
+    if is_printed and text.count("[") != text.count("]"):
+        raise DataError(f"{name} is cut off: its brackets do not close. Copy all of it.")
     # NumPy pads between the two parts of a complex number, and old versions wrote "+-".
-    rows = [re.sub(r"\s+(?=[-+][\d.]+(e[-+]?\d+)?j)|\+(?=-)", "", row) for row in rows]
-    dtype = complex if "j" in rows[0] else float
+    text = re.sub(r" +(?=[-+][\d.]+(e[-+]?\d+)?j)|\+(?=-)", "", text)
     try:
-        array = np.array([[*map(dtype, re.findall(r"[^\s,;]+", row))] for row in rows], dtype)
-        if depth == 0:
-            return np.atleast_1d(array.squeeze())
-        # Each level of nesting has as many groups as there are runs of so many brackets or more.
-        runs = [run.count("[") for run in re.findall(r"\[[\s\[]*", text)]
-        counts = [sum(run > level for run in runs) for level in range(depth)]
-        sides = [inner // outer for inner, outer in pairwise(counts)]
-        return array.reshape(*sides[::-1], array.shape[1])
-    except ValueError as error:
+        if not is_printed:
+            return np.loadtxt(re.sub("[,;]", " ", text).splitlines(), complex, ndmin=1)
+        # As JSON, but with the numbers in quotes, since it knows neither "1." nor "nan".
+        words = re.findall(r"[][]|[^][\s,;]+", text[text.index("[") : text.rindex("]") + 1])
+        lists = ",".join(word if word in "[]" else f'"{word}"' for word in words)
+        lists = lists.replace("[,", "[").replace(",]", "]")
+        return np.array(json.loads(lists), complex if "j" in lists else float)
+    except (ValueError, RecursionError) as error:
         raise DataError(
             f"{name} is not one array of numbers with rows of equal length. "
             "Save the array with numpy.save or numpy.savetxt."
