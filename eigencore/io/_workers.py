@@ -8,6 +8,7 @@ from math import inf
 from typing import TypeVar
 
 Progress = Callable[[float, str], object]
+Report = Callable[[float], object]  # takes the share of one step that is done
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -27,12 +28,6 @@ class Reporter:
         self._done, self._step, self._text = self._done + self._step, size, text
         self.report(0)
 
-    def part(self, start: float, end: float) -> "Reporter":
-        """For one pass of a step that takes several: its 0 to 1 is the step's `start` to `end`."""
-        part = Reporter(lambda share, _: self.report(start + share * (end - start)))
-        part.total = part._step = 1
-        return part
-
     def report(self, share: float) -> None:
         if self._progress and (now := time.monotonic()) - self._last >= REPORT_SECONDS:
             self._last = now
@@ -41,13 +36,14 @@ class Reporter:
 
 
 def in_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], reporter: Reporter
+    work: Callable[[Item], Result], items: Sequence[Item], report: Report | None
 ) -> Iterator[Result]:
     """Results in order. The decoders release the GIL, and only the calling thread reports."""
     pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     try:
         for done, result in enumerate(pool.map(work, items), 1):
-            reporter.report(done / len(items))
+            if report:
+                report(done / len(items))
             yield result
     finally:
         pool.shutdown(cancel_futures=True)

@@ -12,15 +12,16 @@ import numpy as np
 from eigencore.errors import DataError
 from eigencore.faces import Faces, Order
 from eigencore.images import Array, Shape
-from eigencore.io import limits, naming, pixels
+from eigencore.io import naming, pixels
 from eigencore.io._isolation import isolated
-from eigencore.io._workers import Progress, Reporter
+from eigencore.io._workers import Progress, Report, Reporter
 from eigencore.io.contents import Contents, LeftOut, Variable
 from eigencore.io.errors import NotData, TooLarge, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File, Gathering, Source, as_file, source_name
 from eigencore.io.inference.interpretation import interpret
 from eigencore.io.inference.series import join_series
+from eigencore.io.limits import Budget, FaceBudget
 from eigencore.io.readers import exported
 from eigencore.io.readers import image as image_files
 from eigencore.io.readers.album import read_album
@@ -125,12 +126,12 @@ def read(
         images = [file for file, flag in zip(files, is_image, strict=True) if flag]
         others = [file for file, flag in zip(files, is_image, strict=True) if not flag]
 
-        budget = limits.Budget() if resolution else limits.FaceBudget(colour)
+        budget = Budget() if resolution else FaceBudget(colour)
         variables: list[Variable] = []
         for file in others:
             reporter.begin(f"Reading {file.name}", file.size)
             try:
-                variables += _variables(file, colour, budget, reporter, left_out)
+                variables += _variables(file, budget, reporter.report, left_out)
             except DataError as error:
                 reason = _reason_to_leave_out(file, error, has_images=len(images) > 1)
                 if len(files) == 1 or not reason:
@@ -138,9 +139,7 @@ def read(
                 left_out.append((file.name, reason))
         if images:
             reporter.begin(f"Reading {len(images):,} images", sum(file.size for file in images))
-            variables += read_album(
-                images, resolution, reporter, left_out, colour=colour, align=align
-            )
+            variables += read_album(images, resolution, colour, align, reporter.report, left_out)
         else:
             variables = join_series(variables)
     for variable in variables:
@@ -155,11 +154,10 @@ def read_arrays(source: Source) -> dict[str, Array]:
     A file's only array is named after the file. Text gives float64, squeezed as by `loadtxt`.
     """
     file, arrays = as_file(source), {}
-    for key, stored in _parse(file, limits.Budget(), Reporter(), []).items():
-        if isinstance(stored, Table) and not stored.numbers.size:
-            continue
-        array = stored.as_floats() if isinstance(stored, Table) else stored
-        if array.dtype.kind in "buifc":
+    for key, array in _parse(file, Budget()).items():
+        if isinstance(array, Table) and array.numbers.size:
+            array = np.atleast_1d(array.numbers.astype(float).squeeze())
+        if isinstance(array, np.ndarray) and array.dtype.kind in "buifc":
             arrays[key or posixpath.splitext(file.name)[0]] = array
     if not arrays:
         raise DataError(f"{file.name} holds no array of numbers. Save one with numpy.save.")
@@ -205,40 +203,37 @@ def _is_image(file: File) -> bool:
     return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and image_files.is_image(file)
 
 
-def _variables(
-    file: File, colour: bool, budget: limits.Budget, reporter: Reporter, left_out: LeftOut
-) -> list[Variable]:
-    stored = _parse(file, budget, reporter, left_out)
+def _variables(file: File, budget: Budget, report: Report, left_out: LeftOut) -> list[Variable]:
+    stored = _parse(file, budget, report)
     if exported.is_model(stored):
         raise NotData(file.name, "a saved model, not a dataset", "Load the faces it was fitted to.")
     with decoding(file.name, "an array"):
         if exported.FORMAT_KEY in stored:
             return exported.dataset_variables(file.name, stored)
-        return list(variables_of(file.name, stored, colour, left_out))
+        return list(variables_of(file.name, stored, left_out))
 
 
-def _parse(file: File, budget: limits.Budget, reporter: Reporter, left_out: LeftOut) -> Stored:
+def _parse(file: File, budget: Budget, report: Report | None = None) -> Stored:
     head = file.read(formats.HEAD)
     formats.refuse_impostor(file.name, head)
     kind: str = formats.identify(head)
     if kind in ("npy", "zip"):
         with decoding(file.name, f"a .{kind} file"), file.open() as stream:
             if kind == "npy":
-                return {"": read_npy(file.name, stream, file.size, budget)}
+                return read_npy(file.name, stream, file.size, budget)
             if (kind := formats.zip_holds(zipfile.ZipFile(stream).namelist())) == "arrays":
-                return read_npz(file.name, stream, budget, left_out)
+                return read_npz(file.name, stream, budget)
     if head.startswith((b"PK", b"\xd0\xcf")) and formats.suffix(file.name) in (".xls", ".ods"):
         kind = "workbook"
     if kind in _NATIVE_READERS:
         reader, what = _NATIVE_READERS[kind]
         with decoding(file.name, what):
             work = partial(_read_in_child, reader, file.seekable(), budget)
-            stored, budget.spent, skipped = isolated(work, file.size)
-        left_out += skipped
+            stored, budget.spent = isolated(work, file.size)
         return stored
     if kind:
         raise NotData(file.name, "a document or an archive", formats.WHAT_LOADS)
-    limits.Budget().spend(file.name, file.size)
+    Budget().spend(file.name, file.size)
     try:
         text = read_text(file)
     except NotData as error:
@@ -248,15 +243,12 @@ def _parse(file: File, budget: limits.Budget, reporter: Reporter, left_out: Left
     if (array := printed_array(file.name, text)) is not None:
         return {"": array}
     with decoding(file.name, "a table"):
-        return {"": read_table(file.name, text, budget, reporter, left_out)}
+        return {"": read_table(file.name, text, budget, report)}
 
 
-def _read_in_child(
-    reader: Callable[..., Stored], file: File, budget: limits.Budget
-) -> tuple[Stored, int, LeftOut]:
-    left_out: LeftOut = []
+def _read_in_child(reader: Callable[..., Stored], file: File, budget: Budget) -> tuple[Stored, int]:
     with file.open() as stream:
-        return reader(file.name, stream, budget, left_out), budget.spent, left_out
+        return reader(file.name, stream, budget), budget.spent
 
 
 def _reason_to_leave_out(file: File, error: DataError, has_images: bool) -> str | None:

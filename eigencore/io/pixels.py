@@ -48,6 +48,8 @@ def cropped_to(image: Array, shape: Shape) -> Array:
     """One image at another shape, cropped about its centre where it would have to stretch."""
     if image.shape[:2] == shape:
         return image
+    if image.ndim == 3 and image.dtype != np.uint8:  # Pillow has no colour in floats
+        return np.dstack([cropped_to(image[..., channel], shape) for channel in range(3)])
     from PIL import Image  # `shrink` would start BLAS threads inside the decoding threads
 
     scale = min(image.shape[0] / shape[0], image.shape[1] / shape[1])
@@ -60,15 +62,11 @@ def cropped_to(image: Array, shape: Shape) -> Array:
     return np.asarray(source.resize(shape[::-1], smoothing, reducing_gap=3))
 
 
-def stacked(images: list[Array], is_deep: list[bool]) -> tuple[Array, list[str]]:
-    """Images of one size on one scale, in colour if any has it, and notes on what that took."""
-    notes = []
-    if any(is_deep) and not all(is_deep):
-        images = [im / 257 if deep else im for im, deep in zip(images, is_deep, strict=True)]
-        notes.append(f"{sum(is_deep):,} of 16 bits brought to the 8-bit scale of the rest")
+def stacked(images: list[Array]) -> Array:
+    """Images of one size as one array, in colour if any has it."""
     if any(image.ndim == 3 and (image != image[..., :1]).any() for image in images):
-        return np.stack([im if im.ndim == 3 else np.dstack([im] * 3) for im in images]), notes
-    return np.stack([image[..., 0] if image.ndim == 3 else image for image in images]), notes
+        return np.stack([image if image.ndim == 3 else np.dstack([image] * 3) for image in images])
+    return np.stack([image[..., 0] if image.ndim == 3 else image for image in images])
 
 
 def checked_shape(what: str, shape: Shape | None) -> Shape | None:

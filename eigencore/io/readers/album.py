@@ -13,7 +13,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import limits, naming, pixels
-from eigencore.io._workers import Reporter, Result, in_threads
+from eigencore.io._workers import Report, Result, in_threads
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.errors import TooLarge
 from eigencore.io.gathering import formats
@@ -30,11 +30,10 @@ NAMED_FAULTS = 10
 def read_album(
     files: list[File],
     resolution: Shape | None,
-    reporter: Reporter,
+    colour: bool,
+    align: bool | None,
+    report: Report,
     left_out: LeftOut,
-    *,
-    colour: bool = False,
-    align: bool | None = None,
 ) -> list[Variable]:
     """The faces, then their names and the columns that their paths give."""
     files = _without_strays(list(_named_apart(files)), left_out)
@@ -53,9 +52,12 @@ def read_album(
     pictures: list[Picture] = []
     if not align and count > 1 and _is_uniform(headers):
         stored = headers[0].shape
-        pictures = _each(partial(_cropped, working_shape(stored), colour), files, reporter)
+        pictures = _each(partial(_cropped, working_shape(stored), colour), files, report)
     if not _is_uniform(pictures):
-        shapes = _without_copies(_each(_thumbnails, files, reporter.part(0, 0.3)), left_out)
+        thumbnails = _each(_thumbnails, files, lambda share: report(0.3 * share))
+        lesser = copies.find_copies(thumbnails)
+        left_out += [(name, f"another copy of {best}") for name, best in lesser.items()]
+        shapes = {one.name: one.shape for one in thumbnails if one.name not in lesser}
         kept = {*shapes, *(page.rpartition("#")[0] for page in shapes)}
         files, count = [file for file in files if file.name in kept], len(shapes)
         if align is None and (len(set(shapes.values())) > 1 or count == 1):
@@ -65,7 +67,8 @@ def read_album(
             )
         stored = alignment.ALIGNED_SHAPE if align else pixels.common_shape([*shapes.values()])
         read = partial(_aligned, _in_folders(files)) if align else _cropped
-        pictures = _each(partial(read, working_shape(stored), colour), files, reporter.part(0.3, 1))
+        work = partial(read, working_shape(stored), colour)
+        pictures = _each(work, files, lambda share: report(0.3 + 0.7 * share))
         pictures = [picture for picture in pictures if picture.page in shapes]
         seen = {picture.page for picture in pictures}
         left_out += [(name, "a photo with no face in it") for name in shapes if name not in seen]
@@ -74,14 +77,17 @@ def read_album(
             f"No face was found in {title}. Use photos from the front, or do not align."
         )
 
-    images, note = pixels.stacked([p.pixels for p in pictures], [p.is_deep for p in pictures])
     notes = ["found in the photos and aligned by the eyes"] if align else []
     if not align and (odd := sum(picture.shape != stored for picture in pictures)):
         notes.append(f"{odd:,} of another size cropped and scaled to match")
+    if 0 < (deep := sum(picture.is_deep for picture in pictures)) < len(pictures):
+        pictures = [p._replace(pixels=p.pixels / 257) if p.is_deep else p for p in pictures]
+        notes.append(f"{deep:,} of 16 bits brought to the 8-bit scale of the rest")
+    images = pixels.stacked([picture.pixels for picture in pictures])
     layout = Layout(images.shape[1:3], channels="grey" if images.ndim == 3 else "interleaved")
     vectors = pixels.narrowed(images.reshape(len(images), -1))
     return [
-        Variable("", title, vectors, layout, stored, ", ".join(notes + note), aligned=bool(align)),
+        Variable("", title, vectors, layout, stored, ", ".join(notes), aligned=bool(align)),
         *(Variable("", key, values) for key, values in _columns(pictures).items()),
     ]
 
@@ -114,7 +120,7 @@ def _thumbnails(file: File) -> Iterator[copies.Thumbnail]:
 def _each(
     work: Callable[[File], Iterable[Result]],
     files: list[File],
-    reporter: Reporter | None = None,
+    report: Report | None = None,
     strict: bool = True,
 ) -> list[Result]:
     """All that the files give. It carries on past damaged ones, so as to name them together."""
@@ -131,7 +137,7 @@ def _each(
 
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
     batches = [files[start : start + step] for start in range(0, len(files), step)]
-    done = list(in_threads(do_batch, batches, reporter or Reporter()))
+    done = list(in_threads(do_batch, batches, report))
     if not faults or not strict:
         return [result for batch in done for result in batch]
     first, *rest = sorted(faults, key=naming.natural_key)
@@ -160,13 +166,6 @@ def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
         return files
     left_out += [(name, "a picture outside the folders that hold the faces") for name in strays]
     return [file for file in files if file.name.count("/") > top]
-
-
-def _without_copies(thumbnails: list[copies.Thumbnail], left_out: LeftOut) -> dict[str, Shape]:
-    """The name and full shape of each picture that is the best or only copy of itself."""
-    lesser = copies.find_copies(thumbnails)
-    left_out += [(name, f"another copy of {best}") for name, best in lesser.items()]
-    return {picture.name: picture.shape for picture in thumbnails if picture.name not in lesser}
 
 
 def _columns(pictures: list[Picture]) -> dict[str, Array]:

@@ -6,14 +6,13 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
-from eigencore.io.contents import LeftOut
 from eigencore.io.errors import NotData
 from eigencore.io.limits import Budget
 from eigencore.io.readers.dialect import SAMPLE_LINES, find_columns
 from eigencore.io.readers.tables import Stored, Table, table_of_cells, typed
 
 
-def read_workbook(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
+def read_workbook(name: str, stream: IO[bytes], budget: Budget) -> Stored:
     """A table for each sheet, with the same titles, headers and labels as a CSV file may have."""
     import pandas as pd
 
@@ -22,14 +21,13 @@ def read_workbook(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOu
     tables: Stored = {}
     for key, cells in sheets.items():
         try:
-            table = table_of_cells(f"{name}, sheet {key}", cells, budget, left_out)
-            tables[key if len(sheets) > 1 else ""] = table
+            tables[key] = table_of_cells(f"{name}, sheet {key}", cells, budget)
         except NotData as error:
-            left_out.append((f"{name}, sheet {key}", error.reason))
-    return tables
+            tables[key] = error.reason
+    return {"": tables.popitem()[1]} if len(tables) == 1 else tables
 
 
-def read_parquet(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
+def read_parquet(name: str, stream: IO[bytes], budget: Budget) -> Stored:
     """The pixels may be a column each, or one column of lists."""
     import pandas as pd
     from pyarrow.parquet import read_metadata

@@ -13,7 +13,6 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
-from eigencore.io.contents import LeftOut
 from eigencore.io.limits import Budget
 from eigencore.io.readers.tables import Stored
 
@@ -22,14 +21,14 @@ _COMPRESSED = 15
 _OPAQUE = "a MATLAB object, such as a table or a string array; save it as a matrix or a cellstr"
 
 
-def read_mat(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
+def read_mat(name: str, stream: IO[bytes], budget: Budget) -> Stored:
     from scipy.io import loadmat, whosmat
     from scipy.io.matlab import MatlabFunction, MatlabOpaque
     from scipy.sparse import issparse
 
-    def flatten(key: str, value: Any) -> Iterator[tuple[str, Array]]:
+    def flatten(key: str, value: Any) -> Iterator[tuple[str, Array | str]]:
         if isinstance(value, MatlabOpaque | MatlabFunction):
-            left_out.append((f"{name}: {key}", _OPAQUE))
+            yield key, _OPAQUE
         elif issparse(value):
             budget.admit(name, value.shape, value.dtype.itemsize)
             value.tocsc().check_format()  # toarray trusts the indices
@@ -50,7 +49,7 @@ def read_mat(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) ->
     return dict(pair for key, value in stored.items() for pair in flatten(key, value))
 
 
-def read_hdf5(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
+def read_hdf5(name: str, stream: IO[bytes], budget: Budget) -> Stored:
     import h5py
 
     def datasets(group: Any, prefix: str) -> Iterator[tuple[str, Any]]:
@@ -60,7 +59,7 @@ def read_hdf5(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -
                 continue
             node = group[key]
             if "MATLAB_object_decode" in node.attrs or "MATLAB_sparse" in node.attrs:
-                left_out.append((f"{name}: {prefix}{key}", _OPAQUE))
+                yield prefix + key, None
             elif isinstance(node, h5py.Group):
                 yield from datasets(node, f"{prefix}{key}.")
             elif isinstance(node, h5py.Dataset) and node.shape is not None:
@@ -94,7 +93,7 @@ def read_hdf5(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -
     is_matlab = stream.read(6) == b"MATLAB"
     with h5py.File(stream) as root:
         nodes = dict(datasets(root, ""))  # checks every header before any values are read
-        return {key: values(node) for key, node in nodes.items()}
+        return {key: _OPAQUE if node is None else values(node) for key, node in nodes.items()}
 
 
 def _unpacked_sizes(stream: IO[bytes]) -> Iterator[tuple[int, bool]]:

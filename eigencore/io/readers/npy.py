@@ -8,8 +8,6 @@ import numpy as np
 from numpy.lib import format as npy_format
 
 from eigencore.errors import DataError
-from eigencore.images import Array
-from eigencore.io.contents import LeftOut
 from eigencore.io.limits import Budget
 from eigencore.io.readers.tables import Stored
 
@@ -18,27 +16,26 @@ class _Pickled(DataError):
     """An array of Python objects."""
 
 
-def read_npy(name: str, stream: IO[bytes], size: int, budget: Budget) -> Array:
+def read_npy(name: str, stream: IO[bytes], size: int, budget: Budget) -> Stored:
     _check_header(name, stream, size, budget)
-    return npy_format.read_array(stream, allow_pickle=False)
+    return {"": npy_format.read_array(stream, allow_pickle=False)}
 
 
-def read_npz(name: str, stream: IO[bytes], budget: Budget, left_out: LeftOut) -> Stored:
+def read_npz(name: str, stream: IO[bytes], budget: Budget) -> Stored:
     """Every array by name. Pickled ones are left out, unless nothing else could be faces."""
     with zipfile.ZipFile(stream) as archive:
-        safe, refusal = {}, None
+        safe, pickled = {}, {}
         for member in archive.infolist():
             key = member.filename.removesuffix(".npy")
             try:
                 _check_header(f"{name}: {key}", archive.open(member), member.file_size, budget)
                 safe[key] = member
             except _Pickled as error:
-                refusal = error
-                left_out.append((f"{name}: {key}", "pickled objects, which are never opened"))
+                pickled[key] = error
         arrays = {key: npy_format.read_array(archive.open(safe[key])) for key in safe}
-    if refusal and not any(array.ndim > 1 for array in arrays.values()):
-        raise refusal
-    return {**arrays}
+    if pickled and not any(array.ndim > 1 for array in arrays.values()):
+        raise pickled.popitem()[1]
+    return {**arrays, **dict.fromkeys(pickled, "pickled objects, which are never opened")}
 
 
 def _check_header(name: str, stream: IO[bytes], size: int, budget: Budget) -> None:

@@ -14,8 +14,7 @@ import numpy as np
 
 from eigencore.errors import DataError
 from eigencore.images import Array
-from eigencore.io._workers import Reporter, in_threads
-from eigencore.io.contents import LeftOut
+from eigencore.io._workers import Report, in_threads
 from eigencore.io.errors import NotData
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS, find_grid
@@ -34,10 +33,7 @@ class Table:
     numbers: Array  # (rows, columns); uint8 where that changes no value
     headings: list[str]  # of the numbers
     columns: dict[str, Array]  # all the others
-
-    def as_floats(self) -> Array:
-        """The numbers as `numpy.loadtxt` gives them."""
-        return np.atleast_1d(self.numbers.astype(float).squeeze())
+    captions: tuple[int, ...] = ()  # the rows that held a title, a note or totals
 
     def arrays(self) -> dict[str, Array]:
         """The pixels and the columns beside them; or a table of labels, column by column."""
@@ -60,34 +56,29 @@ class Table:
         return {"": columns.popitem()[1]} if len(columns) == 1 else columns
 
 
-Stored = dict[str, Array | Table]  # what a file holds, by name
+Stored = dict[str, Array | Table | str]  # what a file holds, by name, or why it was not read
 
 
-def table_of_cells(name: str, cells: Array, budget: Budget, left_out: LeftOut) -> Table:
+def table_of_cells(name: str, cells: Array, budget: Budget) -> Table:
     """A sheet, or a 2-D array of text, read as if it had been saved as CSV."""
     text = StringIO()
     csv.writer(text).writerows(row.tolist() for row in cells)
     unbroken = re.sub(r"\n(?<!\r\n)", " ", text.getvalue())  # line breaks within cells
-    return read_table(name, unbroken, budget, Reporter(), left_out)
+    return read_table(name, unbroken, budget)
 
 
-def read_table(
-    name: str, text: str, budget: Budget, reporter: Reporter, left_out: LeftOut
-) -> Table:
+def read_table(name: str, text: str, budget: Budget, report: Report | None = None) -> Table:
     if (sniffed := dialects.sniff(text)) is None:
         raise DataError(f"{name} is empty: it has no rows of data. Download or save it again.")
     dialect, lines, captions = sniffed
-    left_out += [(f"{name}, row {number}", "a title, a note or totals") for number in captions]
-    width = len(dialect.numbers)
-    if dialect.is_packed:
-        width = _usual_list_length(dialect, lines)
+    width = _usual_list_length(dialect, lines) if dialect.is_packed else len(dialect.numbers)
     budget.admit(name, (len(lines), width), itemsize=1)
 
     step = max(1, BLOCK_CHARACTERS * len(lines) // len(text))
     blocks = [lines[start : start + step] for start in range(0, len(lines), step)]
     parse = partial(_parse, name, dialect, width, lines[-1][0])
     matrices, others = [], []
-    for matrix, beside in in_threads(parse, blocks, reporter):
+    for matrix, beside in in_threads(parse, blocks, report):
         budget.spend(name, matrix.nbytes - matrix.size)
         matrices.append(matrix)
         others += beside
@@ -100,7 +91,7 @@ def read_table(
         if any(map(str.strip, cells)):
             named[heading] = typed(cells)
     headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
-    return Table(np.concatenate(matrices), headings, named)
+    return Table(np.concatenate(matrices), headings, named, tuple(captions))
 
 
 def _parse(

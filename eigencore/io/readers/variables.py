@@ -1,30 +1,32 @@
 """A file's arrays as stored -> variables: vectors, matrices, and grey or colour stacks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 
-from eigencore.images import Array, to_grey
+from eigencore.images import Array
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.inference.layout import MIN_PIXELS, roughness
 from eigencore.io.limits import Budget
 from eigencore.io.readers.dialect import is_number, is_numeric
-from eigencore.io.readers.tables import Table, table_of_cells
+from eigencore.io.readers.tables import Stored, Table, table_of_cells
 
 
-def variables_of(
-    file: str, stored: Mapping[str, Array | Table], colour: bool, left_out: LeftOut
-) -> Iterator[Variable]:
+def variables_of(file: str, stored: Stored, left_out: LeftOut) -> Iterator[Variable]:
     for key, values in stored.items():
         title = f"{file}: {key}" if key else file
-        if not isinstance(values, Table):
-            values = _from_text(title, _plain_cells(values), left_out)
-        if isinstance(values, Table):
-            named = {f"{key}.{name}".strip("."): v for name, v in values.arrays().items()}
-            yield from variables_of(file, named, colour, left_out)
+        if isinstance(values, np.ndarray):
+            values = _from_text(title, _plain_cells(values))
+        if isinstance(values, str):
+            left_out.append((title, values))
+        elif isinstance(values, Table):
+            for row in values.captions:
+                left_out.append((f"{title}, row {row}", "a title, a note or totals"))
+            named: Stored = {f"{key}.{name}".strip("."): v for name, v in values.arrays().items()}
+            yield from variables_of(file, named, left_out)
         elif values.dtype == object:
-            if not (found := list(_from_cells(file, key, values, colour))):
+            if not (found := list(_from_cells(file, key, values))):
                 left_out.append((title, "a cell array of neither images nor labels"))
             yield from found
         elif values.dtype.kind == "U":
@@ -32,8 +34,10 @@ def variables_of(
                 yield Variable(file, key, np.char.strip(values))  # MATLAB pads rows with spaces
         elif values.dtype.kind not in "buif":
             left_out.append((title, f"not real numbers, but {values.dtype}"))
+        elif values.squeeze().ndim > 4:
+            left_out.append((title, f"an array of {values.squeeze().ndim} axes"))
         elif values.size > 1:
-            yield from _from_numbers(file, key, values, left_out)
+            yield from _from_numbers(file, key, values)
 
 
 def _plain_cells(values: Array) -> Array:
@@ -45,7 +49,7 @@ def _plain_cells(values: Array) -> Array:
     return values
 
 
-def _from_text(title: str, values: Array, left_out: LeftOut) -> Array | Table:
+def _from_text(title: str, values: Array) -> Array | Table:
     """Pixels stored as text become numbers, as when they were stacked with a column of names."""
     if values.dtype.kind not in "SU" or not values.size:
         return values
@@ -56,10 +60,10 @@ def _from_text(title: str, values: Array, left_out: LeftOut) -> Array | Table:
         return values
     if values.ndim > 2:
         return values.astype(float)
-    return table_of_cells(title, values.reshape(*values.shape[:1], -1), Budget(), left_out)
+    return table_of_cells(title, values.reshape(*values.shape[:1], -1), Budget())
 
 
-def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iterator[Variable]:
+def _from_numbers(file: str, key: str, values: Array) -> Iterator[Variable]:
     values = values.squeeze().astype(values.dtype.newbyteorder("="), copy=False)
     if values.ndim == 1:
         yield Variable(file, key, values)
@@ -71,37 +75,31 @@ def _from_numbers(file: str, key: str, values: Array, left_out: LeftOut) -> Iter
         values = min(readings, key=lambda stack: roughness(stack[0]))
         yield _groups(file, key, "outer axis", [values.shape[1]] * len(values))
         values = values.reshape(-1, *values.shape[2:])
-    if values.ndim > 4:
-        left_out.append((Variable(file, key, values).title, f"an array of {values.ndim} axes"))
-    elif values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
+    if values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
         yield Variable(file, key, values.argmax(axis=axis))
     else:
         yield Variable(file, key, values)
 
 
-def _from_cells(file: str, key: str, cells: Array, colour: bool) -> Iterator[Variable]:
+def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
     """Cells hold an image each, or all the images of one person each."""
     cells = cells.squeeze()
     if cells.ndim == 2 and cells.shape[0] < cells.shape[1]:
         cells = cells.T  # a table of people by shots, with more people than shots
     items = [np.asarray(cell) for cell in cells.flat]
-    groups = [_images_in(item, colour) for item in items]
+    groups = [_images_in(item) for item in items]
     images = [image for group in groups for image in group]
-    if not images or any(
-        item.size and not group for item, group in zip(items, groups, strict=True)
-    ):
+    is_no_image = (item.size and not g for item, g in zip(items, groups, strict=True))
+    if not images or any(is_no_image):
         return
-    is_mixed = len({image.shape[:2] for image in images}) > 1
-    if is_mixed and any(image.ndim == 1 for image in images):
-        return
-    if any(image.ndim == 3 for image in images):
-        images = [np.broadcast_to(np.atleast_3d(im), (*im.shape[:2], 3)) for im in images]
-    if is_mixed:
+    note = ""
+    if len({image.shape[:2] for image in images}) > 1:
+        if any(image.ndim == 1 for image in images):
+            return
         shape = pixels.common_shape([image.shape[:2] for image in images])
-        planes = (np.moveaxis(np.atleast_3d(image), 2, 0) for image in images)
-        images = [np.dstack([pixels.cropped_to(p, shape) for p in one]).squeeze() for one in planes]
-    note = "mixed sizes cropped and scaled" if is_mixed else ""
-    yield Variable(file, key, np.stack(images), note=note)
+        images = [pixels.cropped_to(image, shape) for image in images]
+        note = "mixed sizes cropped and scaled"
+    yield Variable(file, key, pixels.stacked(images), note=note)
     counts = np.array([len(group) for group in groups])
     if cells.ndim == 2:
         yield _groups(file, key, "cells", counts.reshape(cells.shape).sum(axis=1).tolist())
@@ -109,15 +107,14 @@ def _from_cells(file: str, key: str, cells: Array, colour: bool) -> Iterator[Var
         yield _groups(file, key, "cells", counts.tolist())
 
 
-def _images_in(cell: Array, colour: bool) -> list[Array]:
+def _images_in(cell: Array) -> list[Array]:
     if cell.dtype == object and cell.ndim:
-        return [image for inner in cell.flat for image in _images_in(np.asarray(inner), colour)]
-    if cell.dtype.kind not in "buif" or cell.size < MIN_PIXELS:
+        return [image for inner in cell.flat for image in _images_in(np.asarray(inner))]
+    if cell.dtype.kind not in "buif" or cell.size < MIN_PIXELS or cell.squeeze().ndim > 4:
         return []
     cell = pixels.narrowed(cell.squeeze())
     if cell.ndim >= 3 and cell.shape[2] == 3 and (cell.ndim == 4 or pixels.shares_edges(cell)):
-        images = cell[None] if cell.ndim == 3 else np.moveaxis(cell, 3, 0)
-        return list(images if colour else to_grey(images)) if cell.ndim < 5 else []
+        return [cell] if cell.ndim == 3 else list(np.moveaxis(cell, 3, 0))
     if cell.ndim == 3:
         return list(np.moveaxis(cell, 2, 0))
     return [cell] if cell.ndim < 3 else []
