@@ -615,3 +615,18 @@ def test_colour_cells_of_mixed_sizes(small):
 def test_help_explains_every_keyword():
     keywords = list(inspect.signature(load).parameters)[1:]
     assert [name for name in keywords if f"{name}: " not in load.__doc__] == []
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2, 3), (2, 3, 1, 0)], ids=["NumPy", "MATLAB"])
+@pytest.mark.parametrize(("people", "shots"), [(40, 3), (40, 4), (3, 10), (4, 3)])
+def test_three_or_four_shots_are_not_colour_channels(small, people, shots, axes):
+    grid = small.images.reshape(40, 10, 28, 23)[:people, :shots]
+    faces = load(npy(grid.transpose(axes)))
+    assert_array_equal(faces.images, grid.reshape(-1, 28, 23))
+    assert_array_equal(faces.labels, np.arange(people).repeat(shots) + 1)
+
+
+def test_a_last_axis_with_one_noisy_channel_is_still_colour(small):
+    colour = tinted(small.images[:40])
+    colour[..., 2] = np.random.default_rng(0).integers(0, 20, colour.shape[:3])
+    assert_array_equal(load(npy(colour), colour=True).images, colour)

@@ -7,7 +7,7 @@ import numpy as np
 from eigencore.images import Array
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
-from eigencore.io.inference.layout import MIN_PIXELS, roughness
+from eigencore.io.inference.layout import MIN_PIXELS, roughness, sample
 from eigencore.io.limits import Budget
 from eigencore.io.readers.dialect import is_number, is_numeric
 from eigencore.io.readers.tables import Stored, Table, table_of_cells
@@ -69,16 +69,25 @@ def _from_numbers(file: str, key: str, values: Array) -> Iterator[Variable]:
         yield Variable(file, key, values)
         return
     values = pixels.narrowed(values)
-    if values.ndim == 4 and pixels.channel_axis(values.shape) is None:
-        # People by shots, and the person is the outermost axis: first in NumPy, last in MATLAB.
-        readings = [values, values.transpose(3, 2, 0, 1)]
-        values = min(readings, key=lambda stack: roughness(stack[0]))
-        yield _groups(file, key, "outer axis", [values.shape[1]] * len(values))
-        values = values.reshape(-1, *values.shape[2:])
+    if values.ndim == 4 and (people := _people_by_shots(values)) is not None:
+        yield _groups(file, key, "outer axis", [people.shape[1]] * len(people))
+        values = people.reshape(-1, *people.shape[2:])
     if values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
         yield Variable(file, key, values.argmax(axis=axis))
     else:
         yield Variable(file, key, values)
+
+
+def _people_by_shots(values: Array) -> Array | None:
+    """A 4-D array as (people, shots, h, w); None if it is a stack in colour."""
+    # The person is the outermost axis: first in NumPy, last in MATLAB.
+    people = min(values, values.transpose(3, 2, 0, 1), key=lambda stack: roughness(stack[0]))
+    if (axis := pixels.channel_axis(values.shape)) is None:
+        return people
+    # Three or four shots, or people, would pass for channels, but do not show the same picture.
+    channels = values if axis == 3 else np.moveaxis(people, 1, -1)
+    is_smoother = roughness(people[0]) < roughness(values[..., 1])
+    return people if is_smoother and not pixels.shares_edges(sample(channels)[..., :3]) else None
 
 
 def _from_cells(file: str, key: str, cells: Array) -> Iterator[Variable]:
