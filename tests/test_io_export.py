@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 import eigencore as ec
 from eigencore.io import export, interpret, load, read
-from tests.test_io_support import npz, upload
+from tests.test_io_support import npy, npz, upload
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -132,3 +132,10 @@ def test_a_colour_model_and_its_weights(small, planar):
     weights = (vectors - stored["mean"]) @ stored["eigenfaces"][0]
     rows = rows_of(export.weights_csv(faces, model.project(faces, 1)))
     np.testing.assert_allclose([float(row["weight_1"]) for row in rows], weights)
+
+
+def test_a_label_file_applies_to_an_export(small):
+    bare = upload("train.npz", export.dataset_npz(ec.Faces.of(small.images, is_test=small.is_test)))
+    faces = load(bare, npy(small.labels, "labels.npy"))
+    assert_array_equal(faces.labels, small.labels)
+    assert_array_equal(faces.is_test, small.is_test)

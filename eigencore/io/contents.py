@@ -1,5 +1,6 @@
 """What the files hold, before any decision on what it means."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from eigencore._lazy import lazy_property
@@ -77,5 +78,8 @@ class Contents:
 
     def name_of(self, variable: Variable) -> str:
         """The shortest name that tells it from the others."""
-        namesakes = sum(other.key == variable.key for other in self.variables)
-        return variable.key if variable.key and namesakes == 1 else variable.title
+        return variable.key if variable.key and self._keys[variable.key] == 1 else variable.title
+
+    @lazy_property
+    def _keys(self) -> Counter[str]:
+        return Counter(variable.key for variable in self.variables)

@@ -33,7 +33,7 @@ class Annotations:
         self.contents, self.part, self.count = contents, part, len(part.vectors)
         faces = part.variable
         own = [v for v in contents.vectors if v.file == faces.file]
-        tables = {} if faces.verbatim else contents.side_tables
+        tables = contents.side_tables
         others = [vector for table in tables.values() for vector in table]
         self.names = next((v.values for v in own if len(v) == self.count and lists_files(v)), None)
         # A file given for the purpose comes first, then what is called a label, then stored order.
@@ -41,7 +41,7 @@ class Annotations:
             vector
             for group in (others, own)
             for vector in sorted(group, key=lambda v: not v.is_named_as_labels)
-            if faces.verbatim or not faces.role or vector.role in (None, faces.role)
+            if vector.verbatim or not faces.role or vector.role in (None, faces.role)
         ]
         self.mismatches: dict[str, str] = {}  # by file: why its rows do not match the faces
         rows = {file: self._rows_by_name(table) for file, table in tables.items()}
@@ -67,9 +67,6 @@ class Annotations:
 
     def labellings(self) -> list[Labelling]:
         """Every way to label these faces, likeliest first."""
-        if self.part.variable.verbatim:
-            stored = [vector for vector in self.vectors if vector.key == "labels"]
-            return [Labelling(v.key, v.values, True, (v,)) for v in stored]
         found = [one for pair in self.columns.items() for one in _direct(self.contents, *pair)]
         for name, column in self.part.columns.items():
             if (values := _as_labels(column)) is not None:
@@ -162,6 +159,8 @@ def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None
 
 
 def _direct(contents: Contents, vector: Variable, entries: Array) -> list[Labelling]:
+    if vector.verbatim:
+        return [Labelling("labels", entries, True, (vector,))] if vector.key == "labels" else []
     # Where the vector is complete, or made from paths, an empty entry is a face without a label.
     is_complete = not vector.file or _as_labels(vector.values) is not None
     values = entries if is_complete and entries.dtype.kind == "U" else _as_labels(entries)
