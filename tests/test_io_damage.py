@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -55,9 +56,8 @@ def test_a_script_is_not_run_again_and_leaves_no_child(small, tmp_path):
     savemat(tmp_path / "x.mat", {"fea": small.vectors})
     (tmp_path / "script.py").write_text("import eigencore as ec\nprint(len(ec.load('x.mat')))")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    done = subprocess.run(
-        [sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
-    )
+    command = [sys.executable, "-W", "always::ResourceWarning", "script.py"]
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("400\n", "")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["script.py", "x.mat"]
 
@@ -93,3 +93,20 @@ def test_seeded_damage_gives_faces_or_a_refusal(small, kind):
         damaged[int(len(damaged) * rng.random() ** 3)] = rng.integers(256)  # mostly in headers
         with suppress(ec.DataError):
             assert np.isfinite(load(upload(file.name, damaged)).images).all()
+
+
+def test_threads_each_get_their_own_answer():
+    with ThreadPoolExecutor(6) as pool:
+        answers = pool.map(lambda number: isolated(partial(abs, -number), 0), range(30))
+    assert list(answers) == list(range(30))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_leaves_its_parents_child_alone():
+    code = (
+        "import os, sys; from eigencore.io._isolation import isolated\n"
+        "pid = isolated(os.getpid, 0)\n"
+        "if not os.fork(): sys.exit(isolated(os.getpid, 0) == pid)\n"
+        "assert os.wait()[1] == 0 and isolated(os.getpid, 0) == pid"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -4,6 +4,7 @@ The child talks through pipes and waits for the next file, so only the first pay
 `multiprocessing` is no use here: it would run the user's unguarded script again.
 """
 
+import atexit
 import faulthandler
 import os
 import pickle
@@ -46,15 +47,25 @@ def isolated(work: Callable[[], Any], size: int) -> Any:
         finally:
             done.set()
             if child:
-                with suppress(OSError), child:
-                    child.kill()
+                _end(child)
         raise error
+
+
+def _end(child: Any) -> None:
+    with suppress(OSError), child:  # closes its pipes, and waits for it
+        child.kill()
+
+
+@atexit.register
+def _end_idle_children() -> None:
+    for child, _ in _idle:
+        _end(child)
 
 
 def _take_child() -> tuple[Any, int]:
     with suppress(IndexError):
         while (idle := _idle.pop())[0].poll() is not None:
-            pass  # it has ended, or belongs to the process that this one was forked from
+            _end(idle[0])  # it has ended, or belongs to the process that this one was forked from
         return idle
     path = os.pathsep.join(map(str, [*sys.path, Path(__file__).parents[2]]))
     try:
