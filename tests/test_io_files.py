@@ -1,6 +1,7 @@
 """Sets of files: their names, the tables that list them, and formats that are not read."""
 
 import gzip
+import io
 import tarfile
 import threading
 import zipfile
@@ -13,7 +14,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import eigencore as ec
-from eigencore.io import export, interpret, load, read
+from eigencore.io import export, interpret, limits, load, read
 from tests.test_io_support import mat, npy, npz, picture, table, tarred, upload, zipped
 
 PEOPLE = np.repeat(["Tom", "José", "Bob"], 3)  # not in sorted order
@@ -288,3 +289,36 @@ def test_many_archives_are_not_all_kept_open(small, tmp_path, monkeypatch):
     assert len(load(tmp_path, progress=count)) == 60
     count()
     assert (max(counts), counts[-1]) == (4, 0)
+
+
+def test_arrays_that_share_a_name_are_not_lost(small):
+    people = [npy(small.images[i : i + 10], f"{who}.npy") for i, who in enumerate("aabc")]
+    assert load(people).labels.tolist() == np.repeat([*"aabc"], 10).tolist()
+    assert len(load([npy(face, "face.npy") for face in small.images[:5]])) == 5
+    with pytest.warns(UserWarning, match=r"Loaded faces.npy#1 and left out faces.npy#2"):
+        load(npy(small.images[:50]), npy(small.images[50:90]))
+
+
+def test_a_link_to_itself_is_left_out(small, tmp_path):
+    np.save(tmp_path / "faces.npy", small.images)
+    (tmp_path / "loop").symlink_to(tmp_path / "loop")
+    assert read(tmp_path).left_out == (("loop", "a broken link"),)
+
+
+@pytest.mark.parametrize("path", ["~faces.npy", "1,2" * 300], ids=["tilde", "overlong"])
+def test_an_impossible_path_is_only_a_missing_file(path):
+    with pytest.raises(ec.DataError, match="There is no file at"):
+        load(path)
+
+
+def test_a_stream_is_read_up_to_the_upload_limit(small, monkeypatch):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    content = npy(small.images / 255).getvalue()
+    assert len(load(Pipe(content))) == 400
+    monkeypatch.setattr(limits, "UPLOAD_MB", 1)
+    for stream in (Pipe(content), io.BytesIO(content)):
+        with pytest.raises(ec.DataError, match="upload limit of 1 MB"):
+            load(stream)

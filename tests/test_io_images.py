@@ -484,3 +484,25 @@ def test_a_few_wrong_bytes_give_faces_or_a_data_error(images, format):
         except ec.DataError:
             outcomes.add("refused")
     assert "refused" in outcomes <= {"refused", 4}
+
+
+@pytest.mark.parametrize(
+    ("group", "others", "labels"),
+    [
+        ("photos/class.jpg", [], None),
+        ("2026/IMG_1.jpg", ["late.png"], None),
+        ("photos/IMG_1.jpg", ["ana/1.png", "bo/1.png"], ["ana", "bo", "", ""]),
+        ("trip/Class photo.jpg", ["ana/1.png", "bo/1.png"], ["ana", "bo", "", ""]),
+        ("z.jpg", ["ana/1.png", "bo/1.png"], ["ana", "bo", "", ""]),
+    ],
+)
+def test_a_group_photo_in_a_folder_that_is_nobodys_gives_every_face(group, others, labels):
+    pair = picture(group, scene((0, 10, 20, 1.1), (100, 170, 50, 1.3)), "JPEG")
+    faces = load(zipped([pair, *map(picture, others, portraits()[2:])]))
+    assert len(faces) == 2 + len(others)
+    assert (faces.labels if labels is None else faces.labels.tolist()) == labels
+
+
+def test_faces_beside_the_peoples_folders_have_no_label(images):
+    faces = load(album(images[:20], "s{person}/{shot}.pgm") + album(images[20:25], "x{i}.pgm"))
+    assert faces.labels.tolist() == ["s1"] * 10 + ["s2"] * 10 + [""] * 5

@@ -1,5 +1,6 @@
 """What the names of files, folders, variables and columns say."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -24,6 +25,8 @@ _LABEL = re.compile(
 _PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
 _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
+_GROUP = re.compile(r"(class|group|team|everyone)( photos?| pictures?)?|photos|pictures|images")
+_UNFILED = "unfiled"  # stands for the folder of a file that has none
 _NAME_PARTS = {
     "less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
     "first part": r"([^\W_]+)[\W_]",  # subject01.happy, yaleB01_P00A+000E+00
@@ -40,6 +43,11 @@ def natural_key(name: str) -> list[str | int]:
     """Sorts s2 before s10."""
     parts = re.split(r"(\d+)", name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+
+def without_number(name: str) -> str:
+    """The file's own name, without the #2 that marks one of its pages, faces or namesakes."""
+    return re.sub(r"#\d+$", "", name)
 
 
 def role(name: str) -> Role | None:
@@ -70,6 +78,12 @@ def means_index(name: str) -> bool:
     return bool(_INDEX.search(_words(name)))
 
 
+def means_group_photo(path: str) -> bool:
+    """Whether the file or its folder has a name such as class or photos, which is nobody's."""
+    *_, folder, stem = ["", *posixpath.splitext(path)[0].split("/")]
+    return any(_GROUP.fullmatch(_words(name)) for name in (folder, stem))
+
+
 def mask_role(name: str) -> Role | None:
     """The part of a split that a column of yes and no, such as is_test, marks."""
     return (
@@ -88,13 +102,14 @@ def is_split(values: Sequence[str]) -> bool:
 def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
     """The split and the possible labels in paths without extensions, likeliest first.
 
-    A face that lies loose in test/ gets the empty label, which means unknown.
+    A face that lies loose, in test/ or beside the folders, gets the empty label (unknown).
     """
     *folders, stems = _levels(paths)
     splits = [level for level in folders if is_split(level)]
     columns = {"split": np.array(splits[-1])} if splits else {}
     levels = [np.array(level) for level in folders if not is_split(level)]
-    levels = [np.where(level == columns.get("split", ""), "", level) for level in levels]
+    split = columns.get("split", "")
+    levels = [np.where((level == split) | (level == _UNFILED), "", level) for level in levels]
     levels = [level for level in levels if len(set(level) - {""}) > 1]
     from_names = _labels_in_file_names(stems)
     # People outnumber both the groups that they are filed under and their sessions.
@@ -127,7 +142,7 @@ def _levels(paths: Sequence[str]) -> list[tuple[str, ...]]:
     split = [path.split("/") for path in paths]
     depth = max(map(len, split))
     padded = (
-        [*parts[:-1], *(parts[-2:-1] or ["unfiled"]) * (depth - len(parts)), parts[-1]]
+        [*parts[:-1], *(parts[-2:-1] or [_UNFILED]) * (depth - len(parts)), parts[-1]]
         for parts in split
     )
     return list(zip(*padded, strict=True))

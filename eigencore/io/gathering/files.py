@@ -1,5 +1,8 @@
 """Paths, folders, uploads and archives -> one flat list of files. Nothing is written to disk."""
 
+# os.path is quicker than pathlib, and does not raise on a link loop, "~x" or an overlong name.
+# ruff: noqa: PTH110, PTH111, PTH112, PTH113, PTH123, PTH202
+
 import bz2
 import gzip
 import lzma
@@ -9,12 +12,13 @@ import re
 import tarfile
 import threading
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from io import BytesIO
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
@@ -50,7 +54,7 @@ class File:
 
     def open(self) -> IO[bytes]:
         if isinstance(self.place, str):
-            return open(self.place, "rb")  # noqa: PTH123
+            return open(self.place, "rb")
         return BytesIO(self.place) if isinstance(self.place, bytes) else self.place()
 
     def read(self, count: int = -1) -> bytes:
@@ -71,8 +75,7 @@ class File:
 
 def as_file(source: Source) -> File:
     """One path or binary file, under its bare name."""
-    file = _from_path(Path(source)) if isinstance(source, str | os.PathLike) else _upload(source)
-    return replace(file, name=posixpath.basename(file.name))
+    return replace(_whole(source), name=source_name(source))
 
 
 class Gathering(ExitStack):
@@ -86,10 +89,10 @@ class Gathering(ExitStack):
 
     def gather(self, sources: Sequence[Source]) -> list[File]:
         """Every file in natural order, named from the folder that they all share."""
-        files = []
+        files: list[File] = []
         for source in sources:
-            for file in self._expand(source, alone=len(sources) == 1):
-                files.append(file)
+            for file in self._files(source, alone=len(sources) == 1):
+                files += islice(self._unpack(file), limits.FILES + 1)
                 if len(files) > limits.FILES:
                     raise TooLarge(
                         f"{source_name(source)} takes the number of files past the limit of "
@@ -98,32 +101,36 @@ class Gathering(ExitStack):
         folders = zip(*(file.name.split("/")[:-1] for file in files), strict=False)
         shared = sum(len(names[0]) + 1 for names in takewhile(lambda n: len({*n}) == 1, folders))
         files.sort(key=lambda file: natural_key(file.name))
-        return [File(file.name[shared:], file.size, file.place) for file in files]
+        # A phone can call every upload image.jpg. Those become image.jpg#1, image.jpg#2 and so on.
+        total, seen = Counter(file.name for file in files), Counter[str]()
+        for place, file in enumerate(files):
+            seen[file.name] += 1
+            number = f"#{seen[file.name]}" if total[file.name] > 1 else ""
+            files[place] = File(file.name[shared:] + number, file.size, file.place)
+        return files
 
-    def _expand(self, source: Source, alone: bool) -> Iterator[File]:
-        if not isinstance(source, str | os.PathLike):
-            file = _upload(source)
-            if alone or self._wanted(file.name if _is_relative(file.name) else source_name(source)):
-                yield from self._unpack(file)
-        elif (path := Path(source).expanduser()).is_dir():
-            for file in self._walk(path.absolute().as_posix()):
-                yield from self._unpack(file)
-        elif alone or self._wanted(path.name):
-            yield from self._unpack(_from_path(path))
+    def _files(self, source: Source, alone: bool) -> Iterable[File]:
+        """A folder's files, or the source itself unless it is clutter beside other sources."""
+        if isinstance(source, str | os.PathLike) and os.path.isdir(root := _absolute(source)):
+            return self._walk(root)
+        # Only in a relative path, as a browser sends, do the folders belong to the dataset.
+        name = source_name(source) if re.match(r"/|\w:/", full := _full_name(source)) else full
+        return [_whole(source)] if alone or self._wanted(name) else []
 
     def _walk(self, root: str, folder: str = "") -> Iterator[File]:
-        """Plain strings, since pathlib's overhead shows beside decoding a small image."""
         with decoding(folder or root, "a folder"):
             entries = list(os.scandir(f"{root}/{folder}"))
         for entry in entries:
             name = folder + entry.name
-            if entry.is_symlink() and Path(entry.path).resolve() in _and_above(root, folder):
+            if entry.is_symlink() and not os.path.exists(entry):
+                self.left_out.append((name, "a broken link"))
+            elif entry.is_symlink() and any(up.samefile(entry) for up in Path(entry).parents):
                 self.left_out.append((name, "a link to a folder that holds it"))
             elif entry.is_dir():
                 if self._wanted(f"{name}/"):
                     yield from self._walk(root, f"{name}/")
             elif not entry.is_file():
-                self.left_out.append((name, "a broken link or a special file"))
+                self.left_out.append((name, "a special file"))
             elif self._wanted(name):
                 yield File(_tidy(f"{root}/{name}"), entry.stat().st_size, entry.path)
 
@@ -167,11 +174,7 @@ class Gathering(ExitStack):
             yield file
             return
         for member in members:
-            name = member.filename
-            if not member.flag_bits & _UTF8_FLAG:
-                with suppress(UnicodeError):  # macOS and the zip command write UTF-8 unmarked
-                    name = name.encode("cp437").decode()
-            if self._wanted(name := _tidy(name)):
+            if self._wanted(name := member_name(member)):
                 opener = partial(self._open_member, archive, member)
                 yield File(f"{file.name}/{name}", member.file_size, opener)
 
@@ -205,61 +208,56 @@ class Gathering(ExitStack):
 
 def source_name(source: Source) -> str:
     """What to call a source."""
+    return posixpath.basename(_full_name(source))
+
+
+def member_name(member: zipfile.ZipInfo) -> str:
+    """A zip member's path, spelt the same whichever system packed it."""
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):  # macOS and the zip command write UTF-8 unmarked
+            return _tidy(member.filename.encode("cp437").decode())
+    return _tidy(member.filename)
+
+
+def _full_name(source: Source) -> str:
     if isinstance(source, str | os.PathLike):
-        return _tidy(Path(source).absolute().name)
-    return posixpath.basename(_upload_name(source))
+        return _tidy(_absolute(source))
+    name = getattr(source, "name", None)
+    return _tidy(name) if name and isinstance(name, str) else "the file"
 
 
-def _from_path(path: Path) -> File:
-    if not path.is_file():
-        raise DataError(f"There is no file at {path}. Check its name and its folder.")
-    return File(_tidy(path.absolute().as_posix()), path.stat().st_size, str(path.absolute()))
+def _whole(source: Source) -> File:
+    """One path or binary file, under its full name."""
+    name = _full_name(source)
+    if isinstance(source, str | os.PathLike):
+        if not os.path.isfile(path := _absolute(source)):
+            raise DataError(f"There is no file at {source}. Check its name and its folder.")
+        return File(name, os.path.getsize(path), path)
+    if not hasattr(source, "read"):
+        raise TypeError(f"A source is a path or a binary file, not {type(source).__name__}.")
+    if isinstance(source.read(0), str):
+        raise TypeError(f"{name} is open as text. Open it with mode 'rb'.")
+    limit = limits.UPLOAD_MB * limits.MB
+    stream = source if source.seekable() else BytesIO(source.read(limit + 1))
+    if stream.seek(0, os.SEEK_END) > limit:
+        raise TooLarge(
+            f"{name} is larger than the upload limit of {limits.UPLOAD_MB:,} MB. "
+            "Compress it, or load it by its path."
+        )
+    stream.seek(0)
+    return _in_memory(name, stream.read())
 
 
-def _and_above(root: str, folder: str) -> list[Path]:
-    here = Path(root, folder)
-    return [path.resolve() for path in (here, *here.parents)]
+def _absolute(path: str | os.PathLike[str]) -> str:
+    return str(Path(os.path.expanduser(path)).absolute())
 
 
 def _open_zip(file: File) -> zipfile.ZipFile:
     return zipfile.ZipFile(file.place if isinstance(file.place, str) else file.open())
 
 
-def _upload(stream: IO[bytes]) -> File:
-    name = _upload_name(stream)
-    if not hasattr(stream, "read"):
-        raise TypeError(f"A source is a path or a binary file, not {type(stream).__name__}.")
-    if stream.seekable():
-        _check_upload(name, stream.seek(0, os.SEEK_END))
-        stream.seek(0)
-        content = stream.read()
-    else:
-        content = stream.read(limits.UPLOAD_MB * limits.MB + 1)
-        _check_upload(name, len(content))
-    if isinstance(content, str):
-        raise TypeError(f"{name} is open as text. Open it with mode 'rb'.")
-    return _in_memory(name, content)
-
-
-def _check_upload(name: str, size: int) -> None:
-    if size > limits.UPLOAD_MB * limits.MB:
-        raise TooLarge(
-            f"{name} is larger than the upload limit of {limits.UPLOAD_MB:,} MB. "
-            "Compress it, or load it by its path."
-        )
-
-
-def _upload_name(stream: IO[bytes]) -> str:
-    name = getattr(stream, "name", None)
-    return _tidy(name) if name and isinstance(name, str) else "the file"
-
-
 def _in_memory(name: str, content: bytes) -> File:
     return File(name, len(content), content)
-
-
-def _is_relative(name: str) -> bool:
-    return not re.match(r"/|\w:/", name)
 
 
 def _tidy(name: str) -> str:

@@ -73,7 +73,7 @@ def refuse_impostor(name: str, head: bytes) -> None:
 
 
 def suffix(name: str) -> str:
-    return posixpath.splitext(name)[1].lower()
+    return posixpath.splitext(name)[1].partition("#")[0].lower()  # as in image.jpg#2
 
 
 def has_image_suffix(name: str) -> bool:

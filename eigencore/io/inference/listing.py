@@ -15,8 +15,6 @@ from eigencore.io import naming
 from eigencore.io.contents import Variable
 from eigencore.io.gathering.formats import has_image_suffix
 
-_PAGE = re.compile(r"#\d+$")  # numbers the faces of a file that has several
-
 
 @dataclass(frozen=True)
 class Listing:
@@ -61,7 +59,7 @@ def lists_files(vector: Variable) -> bool:
 
 def _rows(names: list[str], entries: list[str]) -> Array:
     """Compare as much of the paths as gives the most matches, and still tells the files apart."""
-    best, files = np.full(len(names), -1), len({_PAGE.sub("", name) for name in names})
+    best, files = np.full(len(names), -1), len({*map(naming.without_number, names)})
     depths = range(max(name.count("/") for name in names) + 1, 0, -1)
     for depth, is_loose in product(depths, (False, True)):
         wanted, listed = ([_key(p, depth, is_loose) for p in paths] for paths in (names, entries))
@@ -80,5 +78,5 @@ def _key(path: str, depth: int, is_loose: bool) -> str:
     key = "/".join(normalize("NFC", path).replace("\\", "/").split("/")[-depth:])
     if not is_loose:
         return key
-    stem, ending = posixpath.splitext(key := _PAGE.sub("", key))
+    stem, ending = posixpath.splitext(key := naming.without_number(key))
     return (stem if re.fullmatch(r"\.[a-zA-Z]\w{1,3}", ending) else key).casefold().lstrip("0")

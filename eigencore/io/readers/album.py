@@ -1,10 +1,7 @@
 """Many image files -> one stack at a common size, with the labels that their paths give."""
 
 import posixpath
-import re
-from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -36,7 +33,7 @@ def read_album(
     left_out: LeftOut,
 ) -> list[Variable]:
     """The faces, then their names and the columns that their paths give."""
-    files = _without_strays(list(_named_apart(files)), left_out)
+    files = _without_strays(files, left_out)
     title = "the image files" if len(files) > 1 else files[0].name
     sample = _sample(files, SIZE_SAMPLE)
     headers = _each(lambda file: decode(file, lambda _: 0, colour), sample, strict=False)
@@ -150,14 +147,6 @@ def _each(
     )
 
 
-def _named_apart(files: list[File]) -> Iterator[File]:
-    """A phone can call every upload image.jpg. Those become image.jpg#1, image.jpg#2 and so on."""
-    total, seen = Counter(file.name for file in files), Counter[str]()
-    for file in files:
-        seen[name := file.name] += 1
-        yield replace(file, name=f"{name}#{seen[name]}") if total[name] > 1 else file
-
-
 def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
     """A few pictures beside the folders that hold all the rest are previews, not faces."""
     top = min(file.name.count("/") for file in files)
@@ -171,7 +160,7 @@ def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
 def _columns(pictures: list[Picture]) -> dict[str, Array]:
     """A file's path speaks for all its pages, but names nobody in a group photo."""
     rows = {name: row for row, name in enumerate(dict.fromkeys(p.file for p in pictures))}
-    names = [re.sub(r"#\d+$", "", name) for name in rows]
+    names = [naming.without_number(name) for name in rows]
     paths = [posixpath.splitext(n)[0] if formats.has_image_suffix(n) else n for n in names]
     of_files = naming.columns_from_paths(paths)
     if len(rows) > 1 and all(picture.page != picture.file for picture in pictures):
@@ -185,8 +174,10 @@ def _columns(pictures: list[Picture]) -> dict[str, Array]:
 
 def _in_folders(files: list[File]) -> set[str]:
     """The names of the files that lie in a person's folder."""
-    people = naming.columns_from_paths([file.name for file in files]).get("folders", ())
-    return {f.name for f, who in zip(files, people, strict=False) if who in f.name.split("/")[:-1]}
+    names = [file.name for file in files]
+    people = naming.columns_from_paths(names).get("folders", ())
+    filed = (name for name, who in zip(names, people, strict=False) if who in name.split("/")[:-1])
+    return {name for name in filed if not naming.means_group_photo(name)}
 
 
 def _is_uniform(pictures: list[Picture]) -> bool:
