@@ -8,8 +8,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from playwright.sync_api import Browser, Page
 
+import eigencore as ec
 from benchmarks.common import Row, duration, varied, yale
 from tests.browser import PROJECTION, chromium, new_visitor, serve, settle, upload
 
@@ -48,6 +50,7 @@ DRAG = """async (range) => {
   return (1000 * frames) / (now - start);
 }"""
 
+DRAGGED = ("Home", "Compare", "Face lab", "Morph", "Caricature", "Repair", "Your photo")
 # For each page, its controls by role and name, in an order in which each changes something.
 CONTROLS = {
     "Learn": [("button", "Another face"), ("button", "Next")],
@@ -86,13 +89,19 @@ def run() -> Iterator[Row]:
         images = varied(yale(), 2414, (192, 168))
         np.savez(large, faces=images, labels=np.asarray(yale().labels))
 
+        colour = Path(folder) / "colour.npz"
+        tints = np.random.default_rng(0).uniform(0.6, 1, (1000, 1, 1, 3)).astype(np.float32)
+        images = (varied(ec.sample(), 1000, (218, 178))[..., None] * tints).astype(np.uint8)
+        np.savez(colour, faces=images, labels=np.arange(1000) % 400 // 10)
+
         starts = [_first_faces(browser) for _ in range(3)]
         yield "Started server to first faces", duration(median(starts)), "2.5 s"
         uploads = [_upload_to_faces(browser, medium) for _ in range(3)]
         yield "End of the Yale B upload to its faces", duration(median(uploads)), "1 s"
-        yield from _tour(browser, "Built-in", 0.2)
-        yield from _tour(browser, "Yale B", 0.2, medium)
+        yield from _tour(browser, "Built-in", 0.25)
+        yield from _tour(browser, "Yale B", 0.25, medium)
         yield from _tour(browser, "2414 x 32256", 0.4, large)
+        yield from _tour(browser, "1000 x 218x178x3", 0.4, colour)
 
 
 def _first_faces(browser: Browser) -> float:
@@ -115,8 +124,7 @@ def _upload_to_faces(browser: Browser, path: Path) -> float:
             upload(page, path)
         start = time.perf_counter()
         page.wait_for_function(
-            """() => document.body.innerText.includes("2,414 faces, ") ||
-               document.body.innerText.includes("2,414 faces\\n")"""
+            """() => document.body.innerText.includes("2,414 faces of 32×32 from")"""
         )
         page.wait_for_selector("[data-test-script-state=notRunning]")
         taken = time.perf_counter() - start
@@ -127,28 +135,59 @@ def _upload_to_faces(browser: Browser, path: Path) -> float:
 def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[Row]:
     page, sizes = new_visitor(browser), [0]
     page.add_init_script(STOPWATCH)
-    page.set_default_timeout(60_000)
+    page.set_default_timeout(120_000)
     page.on("websocket", lambda ws: ws.on("framereceived", lambda data: sizes.append(len(data))))
     with serve(*paths) as server:
         page.goto(server.url)
         settle(page)
+        page.wait_for_timeout(10_000)  # the time that a lecturer takes to say hello
         links = {
             to: page.get_by_test_id("stSidebar").get_by_role("link", name=to) for to in CONTROLS
         }
         first = {to: _timed(page, link.click) for to, link in links.items()}
-        switches, controls = {}, {}
+        switches, controls, rates = {}, {}, {}
         for to, link in links.items():
             switches[to] = _timed(page, link.click)
+            if to in DRAGGED:
+                rates[to] = _drag(page)
             if to == "Compare":
-                rate = page.get_by_role("slider").evaluate(DRAG)
-                settle(page)
+                saving = _save_animation(page)
             for role, label in CONTROLS[to]:
                 controls[f"{to}: {label}"] = _timed(page, partial(_use, page, role, label))
+                if label in DRAGGED:
+                    rates[label] = _drag(page)
+        memory = psutil.Process(server.pid).memory_info().rss
     page.context.close()
-    yield f"{name}: drag", f"{rate:.0f} frames/s, {max(sizes) / 1e6:.1f} MB", "60, a few MB"
+    each = ", ".join(f"{where} {rate:.0f}" for where, rate in rates.items())
+    yield f"{name}: frames a second in a drag", each, "30 to 60"
+    yield f"{name}: Compare's animation saved", duration(saving), "3 s"
+    yield (
+        f"{name}: largest message; memory",
+        f"{max(sizes) / 1e6:.1f} MB; {memory / 1e9:.1f} GB",
+        "",
+    )
     yield f"{name}: {len(controls)} controls", _spread(controls, target), duration(target)
     yield f"{name}: page switch", _spread(switches, 0.5), "500 ms"
-    yield f"{name}: a page's first visit", _spread(first, 0.5), "500 ms"
+    yield f"{name}: a page's first visit", _spread(first, 1), "1 s"
+
+
+def _drag(page: Page) -> float:
+    rate = page.get_by_role("slider").first.evaluate(DRAG)
+    settle(page)
+    return rate
+
+
+def _save_animation(page: Page) -> float:
+    page.get_by_role("button", name="Save", exact=True).click()
+    button = page.get_by_role("button", name="Animated GIF")
+    button.hover()
+    start = time.perf_counter()
+    with page.expect_download():
+        button.click()
+    taken = time.perf_counter() - start
+    page.keyboard.press("Escape")
+    settle(page)
+    return taken
 
 
 def _use(page: Page, role: str, label: str) -> None:

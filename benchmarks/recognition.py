@@ -1,13 +1,11 @@
-"""The accuracy curve against a scikit-learn loop, and Fisherfaces' errors against OpenCV's."""
+"""The accuracy curve against a NumPy loop, and Fisherfaces' errors against OpenCV's."""
 
 from collections.abc import Iterator
-from math import ceil
 from time import perf_counter
 
 import cv2
 import numpy as np
 from sklearn.decomposition import PCA
-from sklearn.neighbors import KNeighborsClassifier
 
 import eigencore as ec
 from benchmarks.checking import measured
@@ -24,7 +22,6 @@ FILES = {
 }
 TRAINING_FACES = range(2, 8)
 SEEDS = range(2)
-PEER_STOPS = 64  # evenly spaced values of m; scikit-learn can take minutes over them all
 
 
 def run() -> Iterator[Row]:
@@ -62,19 +59,16 @@ def curve_row(name: str, faces: ec.Faces) -> Row:
     weights = PCA(svd_solver="full").fit(pixels[~faces.is_test]).transform(pixels)
     training, test = weights[~faces.is_test], weights[faces.is_test]
     training_labels, test_labels = split_labels(faces)
-    step = ceil(len(curve.m) / PEER_STOPS)
-    peer_model = KNeighborsClassifier(1, algorithm="brute")
-    start = perf_counter()
-    scores = [
-        peer_model.fit(training[:, :m], training_labels).score(test[:, :m], test_labels)
-        for m in curve.m[::step]
-    ]
-    peer = (perf_counter() - start) * len(curve.m) / len(scores)
-    agreed = np.isclose(scores, curve.accuracy[::step]).sum()
+    start, squares, scores = perf_counter(), np.zeros((len(test), len(training))), []
+    for component in range(len(curve.m)):
+        squares += np.subtract.outer(test[:, component], training[:, component]) ** 2
+        scores.append(np.mean(training_labels[squares.argmin(axis=1)] == test_labels))
+    peer = perf_counter() - start
+    agreed = np.isclose(scores, curve.accuracy).sum()
     return (
-        f"Accuracy at all {len(curve.m)} m, {name} (counts agree at {agreed} of {len(scores)})",
-        f"{duration(ours)}, **{peer / ours:.0f}x**",
-        f"scikit-learn {duration(peer)}, scaled up from {len(scores)} values of m (target 10x)",
+        f"Accuracy at all {len(curve.m)} m, {name} (counts agree at {agreed})",
+        f"{duration(ours)}, **{peer / ours:.1f}x**",
+        f"a NumPy loop that adds one component at a time {duration(peer)}",
     )
 
 
