@@ -322,3 +322,25 @@ def test_a_stream_is_read_up_to_the_upload_limit(small, monkeypatch):
     for stream in (Pipe(content), io.BytesIO(content)):
         with pytest.raises(ec.DataError, match="upload limit of 1 MB"):
             load(stream)
+
+
+def test_a_table_in_which_few_names_match_is_not_applied_by_row(small):
+    listed = ["Tom0", "Tom1", *(f"other{number}" for number in range(7))]
+    with pytest.raises(ec.DataError, match=r"exactly one row for Bob0.png"):
+        load(*pictures(small, FILES), listing(listed, header=("name", "label")))
+
+
+@pytest.mark.parametrize("ids", [range(9, 0, -1), range(9)], ids=["file numbers", "row numbers"])
+def test_an_id_column_may_give_the_number_in_each_name(small, ids):
+    files = pictures(small, [f"img_{n:02}.png" for n in (ids if ids[0] else range(1, 10))])
+    assert_labelled(load(*files, listing(ids, header=("id", "label"))), small)
+
+
+@pytest.mark.parametrize("folder", ["", "faces/"])
+def test_an_archive_beside_its_unpacked_files_counts_once(small, folder):
+    paths = [f"{who}/{index}.png" for index, who in enumerate(PEOPLE)]
+    unpacked = pictures(small, [folder + path for path in paths])
+    reading = interpret(read(zipped(pictures(small, paths)), unpacked))
+    assert (len(reading.faces), len(reading.left_out)) == (9, 9)
+    assert_labelled(reading.faces, small)
+    assert len(load(zipped(pictures(small[1:], paths)), unpacked)) == 18

@@ -35,6 +35,7 @@ Source = str | os.PathLike[str] | IO[bytes]
 MAX_NESTING = 3  # a .tar.gz inside a .zip
 _UTF8_FLAG = 0x800
 _DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
+_ARCHIVE = re.compile(r"(^|/)([^/]+?)\.(?:zip|tgz|tar(?:\.\w+)?)/")
 _CLUTTER = {
     r"(^|/)(__MACOSX/|\.[^./]|~\$|(thumbs\.db|desktop\.ini)$)": "a hidden or system file",
     r"(^|/)(readme|licen[cs]e|copying)(\.\w+)?$|\.(md|log|info|bib|py|m|ipynb)$": "notes or code",
@@ -107,7 +108,17 @@ class Gathering(ExitStack):
             seen[file.name] += 1
             number = f"#{seen[file.name]}" if total[file.name] > 1 else ""
             files[place] = File(file.name[shared:] + number, file.size, file.place)
-        return files
+        return list(self._without_packed_copies(files))
+
+    def _without_packed_copies(self, files: list[File]) -> Iterator[File]:
+        """People leave an archive beside what they unpacked from it, in place or in a folder."""
+        named = {file.name: file for file in files}
+        for file in files:
+            names = {_ARCHIVE.sub(folder, file.name) for folder in (r"\1", r"\1\2/")} - {file.name}
+            if any(name in named and named[name].read() == file.read() for name in names):
+                self.left_out.append((file.name, "a packed copy of a file that is unpacked too"))
+            else:
+                yield file
 
     def _files(self, source: Source, alone: bool) -> Iterable[File]:
         """A folder's files, or the source itself unless it is clutter beside other sources."""

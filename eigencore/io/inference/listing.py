@@ -37,13 +37,19 @@ def find_listing(names: Array, table: list[Variable]) -> Listing | None:
     """The column that names the most of these files; None if the table does not list files."""
     found = []
     for column in table if len(table) > 1 else []:
-        is_text, values = column.values.dtype.kind == "U", column.values.tolist()
-        if is_text or naming.means_file_names(column.key) or column.key.lower() == "id":
-            rows = _rows(
-                names.tolist(), values if is_text else [f"{number:.0f}" for number in values]
-            )
-            if 2 * (rows >= 0).sum() >= len(names) or lists_files(column):
-                found.append(Listing(column, rows))
+        if column.values.dtype.kind == "U":
+            rows = _rows(names.tolist(), column.values.tolist())
+            # Entries that all differ are no labels, so one match shows that they name files.
+            is_listing = rows.max() >= 0 and len(set(column.values)) == len(column)
+        elif naming.means_file_names(column.key) or column.key.lower() == "id":
+            entries = [f"{number:.0f}" for number in column.values]
+            rows = _rows([_last_number(name) for name in names], entries)
+            if not (is_listing := rows.min() >= 0 and len(set(rows)) == len(rows)):
+                rows = _rows(names.tolist(), entries)
+        else:
+            continue
+        if is_listing or 2 * (rows >= 0).sum() >= len(names) or lists_files(column):
+            found.append(Listing(column, rows))
     return max(found, key=lambda listing: (listing.rows >= 0).sum(), default=None)
 
 
@@ -71,6 +77,11 @@ def _rows(names: list[str], entries: list[str]) -> Array:
         if best.min() >= 0:
             break
     return best
+
+
+def _last_number(name: str) -> str:
+    """The 17 of img_17.png, by which a table may call that file."""
+    return "".join(re.findall(r"\d+", posixpath.splitext(name)[0])[-1:])
 
 
 def _key(path: str, depth: int, is_loose: bool) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -38,12 +38,13 @@ def join_series(variables: list[Variable]) -> list[Variable]:
         parts = {key: columns.pop(key) for key in [*columns] if key.startswith("file names")}
         columns |= {"file names": np.array(stems), **parts}
     columns = {key: column.repeat(counts) for key, column in columns.items()}
-    inside = {(v.file, v.key): v.values for v in variables if v.file in stacks}
-    for key in [key for file, key in inside if file == next(iter(stacks)) and key != arrays[0].key]:
-        if [inside.get((file, key), np.empty(0)).shape for file in stacks] == [
-            (n,) for n in counts
-        ]:
-            columns[key] = np.concatenate([inside[file, key] for file in stacks])
+    inside = defaultdict(list)
+    for variable in variables:
+        if variable.file in stacks and variable.key != arrays[0].key:
+            inside[variable.key].append(variable.values)
+    for key, vectors in inside.items():
+        if [vector.shape for vector in vectors] == [(count,) for count in counts]:
+            columns[key] = np.concatenate(vectors)
     return [
         Variable("", f"{len(stacks):,} files of faces", np.concatenate([*stacks.values()])),
         *(Variable("", key, column) for key, column in columns.items()),
