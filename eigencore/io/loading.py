@@ -122,13 +122,12 @@ def read(
         reporter.begin("Opening the files", 0)
         files, left_out = gathering.gather(given), gathering.left_out
         reporter.total = sum(file.size for file in files)
-        is_image = [_is_image(file) for file in files]
-        images = [file for file, flag in zip(files, is_image, strict=True) if flag]
-        others = [file for file, flag in zip(files, is_image, strict=True) if not flag]
+        is_image = {file: image_files.is_image(file) for file in files}
+        images = [file for file in files if is_image[file]]
 
         budget = Budget() if resolution else FaceBudget(colour)
         variables: list[Variable] = []
-        for file in others:
+        for file in (file for file in files if not is_image[file]):
             reporter.begin(f"Reading {file.name}", file.size)
             try:
                 variables += _variables(file, budget, reporter.report, left_out)
@@ -195,12 +194,6 @@ def _name(given: list[Source], files: list[File]) -> str:
         return folder
     largest = max(files, key=lambda file: file.size)
     return f"{posixpath.basename(largest.name)} and {len(given) - 1:,} more"
-
-
-def _is_image(file: File) -> bool:
-    if kind := file.kind:
-        return kind == "image"
-    return formats.suffix(file.name) not in formats.TEXT_SUFFIXES and image_files.is_image(file)
 
 
 def _variables(file: File, budget: Budget, report: Report, left_out: LeftOut) -> list[Variable]:

@@ -1,5 +1,7 @@
 """Bring stored arrays to one plain form: grey, narrow, and no more than three axes."""
 
+from statistics import multimode
+
 import numpy as np
 
 from eigencore.images import Array, Shape, as_bytes
@@ -38,10 +40,8 @@ def within(shape: Shape, box: Shape | None) -> Shape:
 
 def common_shape(shapes: list[Shape]) -> Shape:
     """The most frequent shape; among equally frequent ones, that of middling area."""
-    distinct, counts = np.unique(shapes, axis=0, return_counts=True)
-    frequent = sorted(distinct[counts == counts.max()].tolist(), key=np.prod)
-    height, width = frequent[(len(frequent) - 1) // 2]
-    return height, width
+    frequent = sorted(sorted(multimode(shapes)), key=np.prod)
+    return frequent[(len(frequent) - 1) // 2]
 
 
 def cropped_to(image: Array, shape: Shape) -> Array:

@@ -35,7 +35,7 @@ Source = str | os.PathLike[str] | IO[bytes]
 MAX_NESTING = 3  # a .tar.gz inside a .zip
 _UTF8_FLAG = 0x800
 _DECOMPRESSORS: dict[str, Any] = {"gzip": gzip.open, "bzip2": bz2.open, "xz": lzma.open}
-_ARCHIVE = re.compile(r"(^|/)([^/]+?)\.(?:zip|tgz|tar(?:\.\w+)?)/")
+_ARCHIVE = re.compile(r"\.(?:zip|tgz|tar(?:\.\w+)?)/")
 _CLUTTER = {
     r"(^|/)(__MACOSX/|\.[^./]|~\$|(thumbs\.db|desktop\.ini)$)": "a hidden or system file",
     r"(^|/)(readme|licen[cs]e|copying)(\.\w+)?$|\.(md|log|info|bib|py|m|ipynb)$": "notes or code",
@@ -114,8 +114,10 @@ class Gathering(ExitStack):
         """People leave an archive beside what they unpacked from it, in place or in a folder."""
         named = {file.name: file for file in files}
         for file in files:
-            names = {_ARCHIVE.sub(folder, file.name) for folder in (r"\1", r"\1\2/")} - {file.name}
-            if any(name in named and named[name].read() == file.read() for name in names):
+            stem, *inner = _ARCHIVE.split(file.name, maxsplit=1)
+            folders = (stem[: stem.rfind("/") + 1], f"{stem}/")
+            twins = (named.get(folder + path) for path in inner for folder in folders)
+            if any(twin and twin.read() == file.read() for twin in twins):
                 self.left_out.append((file.name, "a packed copy of a file that is unpacked too"))
             else:
                 yield file
@@ -124,9 +126,10 @@ class Gathering(ExitStack):
         """A folder's files, or the source itself unless it is clutter beside other sources."""
         if isinstance(source, str | os.PathLike) and os.path.isdir(root := _absolute(source)):
             return self._walk(root)
+        file = _whole(source)
         # Only in a relative path, as a browser sends, do the folders belong to the dataset.
-        name = source_name(source) if re.match(r"/|\w:/", full := _full_name(source)) else full
-        return [_whole(source)] if alone or self._wanted(name) else []
+        name = posixpath.basename(file.name) if re.match(r"/|\w:/", file.name) else file.name
+        return [file] if alone or self._wanted(name) else []
 
     def _walk(self, root: str, folder: str = "") -> Iterator[File]:
         with decoding(folder or root, "a folder"):

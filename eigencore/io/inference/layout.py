@@ -33,9 +33,8 @@ class Grid:
 
 def plausible_shapes(pixels: int) -> list[Shape]:
     """Every (h, w) of a picture's proportions with this many pixels, tallest first."""
-    widths = [width for width in range(1, isqrt(pixels) + 1) if pixels % width == 0]
-    tall = [(pixels // width, width) for width in widths if is_plausible((pixels // width, width))]
-    return sorted({*tall, *((width, height) for height, width in tall)}, reverse=True)
+    widths = (width for width in range(1, isqrt(MAX_ASPECT * pixels) + 1) if pixels % width == 0)
+    return [(pixels // width, width) for width in widths if is_plausible((pixels // width, width))]
 
 
 def is_plausible(shape: tuple[int, ...]) -> bool:

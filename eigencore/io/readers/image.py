@@ -36,7 +36,9 @@ class Picture(NamedTuple):
 
 
 def is_image(file: File) -> bool:
-    """Whether Pillow recognises a file whose name does not say."""
+    """Whether it is named as an image or, where its name does not say, Pillow recognises it."""
+    if (kind := file.kind) or formats.suffix(file.name) in formats.TEXT_SUFFIXES:
+        return kind == "image"
     try:
         _open(file.name, file.read(2**18))
     except NotData:
