@@ -165,7 +165,7 @@ def _direct(contents: Contents, vector: Variable, entries: Array) -> list[Labell
     is_complete = not vector.file or _as_labels(vector.values) is not None
     values = entries if is_complete and entries.dtype.kind == "U" else _as_labels(entries)
     is_mask = _as_mask(vector, entries) is not None
-    if values is None or is_mask or _is_split(values) or lists_files(vector):
+    if values is None or is_mask or lists_files(vector) or _is_split(values):
         return []
     is_text = values.dtype.kind == "U" and not naming.means_index(vector.key)
     is_likely = is_text or _is_meant_as_labels(contents, vector) or _has_groups(values)
