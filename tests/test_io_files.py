@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 import eigencore as ec
+from eigencore.checking import mark_class
 from eigencore.io import export, interpret, limits, load, read
 from tests.test_io_support import mat, npy, npz, picture, table, tarred, upload, zipped
 
@@ -344,3 +345,9 @@ def test_an_archive_beside_its_unpacked_files_counts_once(small, folder):
     assert (len(reading.faces), len(reading.left_out)) == (9, 9)
     assert_labelled(reading.faces, small)
     assert len(load(zipped(pictures(small[1:], paths)), unpacked)) == 18
+
+
+def test_the_checker_spells_a_zips_names_as_the_loader_does():
+    work = [upload(f"{who}/eigenvalues.txt", "4.0000") for who in ("José", "Zoe\u0308")]
+    marks = mark_class(unflagged(work), [[0, 0], [2, 0], [4, 0]])
+    assert [row["student"] for row in marks.table] == ["José", "Zoë"]

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from eigencore.checking.limits import check_size
 from eigencore.errors import DataError
@@ -16,7 +15,7 @@ from eigencore.images import Array
 from eigencore.io import read_arrays
 from eigencore.io.errors import decoding
 from eigencore.io.gathering import formats
-from eigencore.io.gathering.files import File, Source, as_file
+from eigencore.io.gathering.files import File, Source, as_file, member_name
 
 MAX_FILES = 200  # of answers, from one student
 MAX_NESTING = 3  # zips within zips
@@ -82,7 +81,7 @@ def folder_files(folder: Path) -> list[File]:
     """Every file in a folder or below it that is not hidden, named from that folder."""
     paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
     return [
-        File(name, path.stat().st_size, partial(_open, path))
+        File(name, path.stat().st_size, str(path))
         for name, path in paths.items()
         if path.is_file() and not HIDDEN.search(name)
     ]
@@ -90,11 +89,11 @@ def folder_files(folder: Path) -> list[File]:
 
 def zip_files(archive: zipfile.ZipFile) -> list[File]:
     """The same for a zip, which must stay open while they are read."""
-    members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+    members = {member_name(member): member for member in archive.infolist()}
     return [
-        File(name.removeprefix("./"), member.file_size, partial(archive.open, member))
+        File(name, member.file_size, partial(archive.open, member))
         for name, member in sorted(members.items())
-        if not name.endswith("/") and not HIDDEN.search(name)
+        if not member.filename.endswith(("/", "\\")) and not HIDDEN.search(name)
     ]
 
 
@@ -130,7 +129,3 @@ def _read(file: File, already: int) -> dict[str, Array]:
     arrays = read_arrays(stream)
     check_size(what, already + sum(array.nbytes for array in arrays.values()))
     return arrays
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
