@@ -21,7 +21,7 @@ from eigencore.images import Array
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-PROJECTION = "canvas[aria-label=Projection]"
+PROJECTION = "canvas[aria-label$=Projection]"
 
 
 class Server(NamedTuple):

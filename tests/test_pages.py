@@ -295,6 +295,7 @@ def test_the_drag_sends_a_few_megabytes_whatever_the_size():
 
 
 def test_an_open_page_keeps_no_model_alive(small):
+    models.items.clear()
     app = drop(visit("Data"), faces_npy=npy(small.images[:21]))
     for name in ("Compare", "Eigenfaces", "Variance"):
         visit(name, app)

@@ -12,7 +12,7 @@ from eigencore._lazy import lazy_property
 from eigencore.checking.feedback import feedback_page
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.verdict import Kind, Verdict, Verdicts
-from eigencore.io.export import _as_text, _csv
+from eigencore.io.export import as_spreadsheet_text, csv_file
 
 MISSING = "missing"
 COMMON = 0.25  # an answer is expected of everyone once this share of the other students gave it
@@ -75,11 +75,11 @@ class Marks:
     def marks_csv(self) -> bytes:
         """`table` for a spreadsheet, in which names stay text."""
         header = ["student", *self.questions, "right", "notes"]
-        return _csv(header, ([*map(_as_text, row.values())] for row in self.table))
+        return csv_file(header, ([*map(as_spreadsheet_text, row.values())] for row in self.table))
 
     def tally_csv(self) -> bytes:
         """`tally` for a spreadsheet."""
-        return _csv(TALLY_COLUMNS, ([*row.values()] for row in self.tally))
+        return csv_file(TALLY_COLUMNS, ([*row.values()] for row in self.tally))
 
     def feedback_html(self, student: str) -> bytes:
         """One student's page of feedback."""

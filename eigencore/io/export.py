@@ -60,7 +60,7 @@ def eigenvalues_csv(model: Model) -> bytes:
     """One row a component, counted from 1, at full precision."""
     columns = (model.eigenvalues, model.variance_ratio, model.variance_kept[1:])
     rows = np.column_stack(columns).tolist()
-    return _csv(
+    return csv_file(
         ["component", "eigenvalue", "variance_share", "cumulative_share"],
         ([component, *row] for component, row in enumerate(rows, 1)),
     )
@@ -73,9 +73,9 @@ def weights_csv(faces: Faces, weights: Array) -> bytes:
     columns: dict[str, Sequence[object]] = {"face": range(len(faces))}
     for heading, column in {"name": faces.names, "label": faces.labels}.items():
         if column is not None:
-            columns[heading] = [*map(_as_text, column.tolist())]
+            columns[heading] = [*map(as_spreadsheet_text, column.tolist())]
     columns["split"] = np.where(faces.is_test, "test", "train").tolist()
-    return _csv(
+    return csv_file(
         [*columns, *(f"weight_{component + 1}" for component in range(weights.shape[1]))],
         ([*cells, *row.tolist()] for *cells, row in zip(*columns.values(), weights, strict=True)),
     )
@@ -86,12 +86,12 @@ def _pixel_order(layout: Layout) -> dict[str, object]:
     return {"order": layout.order, "upside_down": layout.upside_down, "planar": is_planar}
 
 
-def _as_text(cell: object) -> object:
+def as_spreadsheet_text(cell: object) -> object:
     """An apostrophe stops a spreadsheet from taking text for a formula, a number or a date."""
     return f"'{cell}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(cell) else cell
 
 
-def _csv(header: list[str], rows: Iterable[list[object]]) -> bytes:
+def csv_file(header: list[str], rows: Iterable[list[object]]) -> bytes:
     text = StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
