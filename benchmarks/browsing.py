@@ -153,6 +153,8 @@ def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[
             if to == "Compare":
                 saving = _save_animation(page)
             for role, label in CONTROLS[to]:
+                if label in ("Red–blue", "Viridis") and not page.get_by_text(label).count():
+                    continue  # colour faces have no colour map
                 controls[f"{to}: {label}"] = _timed(page, partial(_use, page, role, label))
                 if label in DRAGGED:
                     rates[label] = _drag(page)

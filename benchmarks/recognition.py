@@ -30,8 +30,6 @@ def run() -> Iterator[Row]:
     yield curve_row("built-in faces", datasets["built-in faces"])
     if REFERENCE.is_dir():
         datasets |= {name: ec.load(REFERENCE / file) for name, file in FILES.items()}
-        yale = datasets["Yale B"]
-        yield curve_row("Yale B", yale.with_test(np.arange(len(yale)) % 2 == 1))
     for name, faces in datasets.items():
         yield fisherfaces_row(name, faces)
     yield "Recognition on 202,599 faces of 32x32, 10,177 people", measured(on_many_faces), "3.5 GB"

@@ -43,7 +43,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key = controls.key_for(choices.ASKED_P, share)
         st.number_input("p", 0.0, 1.0, share, 0.001, "%g", key, width=130)
     if controls.menu("Face to project", choices.GIVEN, width=140):
-        asked["face"] = controls.counter("Face", choices.FACE, len(faces) - 1, width=130)
+        asked["face"] = controls.counter(
+            "Face", choices.ASKED_FACE, len(faces) - 1, view.face, width=130
+        )
     asked["strict"] = controls.switch(
         "Strict", choices.STRICT, help="Count other conventions, such as dividing by n, as wrong."
     )
@@ -58,7 +60,13 @@ st.caption(
 if answers and is_class:
     show_marks(wait_for(answers.marking(faces, model_of(faces), **asked)))
 elif answers:
-    show_verdicts(wait_for(answers.checking(faces, model_of(faces), **asked)))
+    verdicts, against = wait_for(answers.checking(faces, view.faces, **asked))
+    if against != faces.digest:
+        st.info(
+            "Your work fits the faces as they are now set up on the Data page (hold-out, "
+            "resolution and faces left out), so it was checked against those."
+        )
+    show_verdicts(verdicts)
 else:
     if choices.ANSWERS.text:
         text.show_lost("The files that you sent are", "Upload them again.")

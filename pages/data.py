@@ -55,7 +55,11 @@ with grid:
     gallery("These faces", tiles, COLUMNS, choices.WITHOUT, left_out=view.left_out)
 with facts:
     sections.facts(view)
-    gallery("The mean face", image_tiles([results.mean_face(faces)], ["The mean face"], None), 1)
+    if (~faces.is_test).sum() < 2:
+        st.warning("PCA needs at least two training faces.")
+    else:
+        mean = image_tiles([results.mean_face(faces)], ["The mean face"], None)
+        gallery("The mean face", mean, 1)
     if view.reading and view.reading.is_centred:
         st.caption("These faces already have their mean taken off, so this is only rounding noise.")
 

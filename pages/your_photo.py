@@ -1,5 +1,7 @@
 """Your photo: rebuild a new face from other people's, in two ways."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from eigencore import space
@@ -41,6 +43,7 @@ with side:
 with preview:
     gallery("The photo", [Tile(cut.preview, "", "The photo and its frame")], 1, style="photo")
 drawn_by = ways(models, cut.weights)
+view = replace(view, most=max(way.most for way in drawn_by.values()))
 
 
 def frames(counts: list[int]) -> list[Frame]:

@@ -174,6 +174,19 @@ def test_the_lesson_stays_under_ten_megabytes_even_for_noise(shape):
     assert len(lesson.html.encode()) < 10_000_000 and "AT&amp;T" not in lesson.html
 
 
+def test_two_quick_saves_give_two_files(page, url):
+    saved = []
+    page.on("download", lambda download: saved.append(download.suggested_filename[-3:]))
+    page.goto(url)
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_role("button", name="Animated GIF").click()
+    page.wait_for_timeout(150)
+    page.get_by_role("button", name="PNG").click()
+    while len(saved) < 2:
+        page.wait_for_event("download")
+    assert sorted(saved) == ["gif", "png"]
+
+
 def test_a_drawing_saves_as_it_is_shown(page, url):
     page.goto(f"{url}/learn?step=points")
     settle(page)

@@ -130,7 +130,7 @@ def test_a_tiny_dataset_breaks_no_control(count, small):
         assert f"{count} faces of 28×23" in words(app)
 
 
-@pytest.mark.parametrize("junk", ["", "-7", "nan", "1e999", "<b>", "9_9"])
+@pytest.mark.parametrize("junk", ["", "-7", "nan", "1e999", "<b>", "9_9", "0_0"])
 def test_an_edited_link_breaks_no_page(junk):
     found = np.hstack([value for value in vars(declared).values() if isinstance(value, list)])
     names = {c.name: junk for c in [*vars(declared).values(), *found] if isinstance(c, Choice)}
@@ -409,3 +409,36 @@ def test_one_student_s_zip_is_not_taken_for_a_class():
         archive.writestr("U.npy", npy(model.basis[:3].T))
         archive.writestr("homework.py", "raise SystemExit")
     assert len(drop(visit("Check my work"), "answers", mine_zip=file.getvalue()).success) == 2
+
+
+def test_shape_and_texture_may_use_more_components_than_there_are_faces():
+    app = drop(visit("Data"), faces_npy=npy(ec.sample().resized((56, 46)).images[::10]))
+    for name, choices in (("Your photo", {}), ("Face lab", {"lab": "repair"})):
+        assert live(visit(name, app, m="70", **choices))[0].startswith("m = 70 ")
+
+
+def test_work_on_the_faces_in_use_is_recognised():
+    values = ec.fit(ec.sample().with_holdout(0.2)).eigenvalues[:5]
+    app = drop(visit("Check my work", holdout="20"), "answers", eigenvalues_npy=npy(values))
+    assert app.success and "checked against those" in words(app)
+
+
+def test_leaving_faces_out_keeps_the_chosen_person():
+    app = visit("Data", face="9")
+    for without, number in (("0_3_20", "7"), ("3", "8")):
+        app.session_state.choices["without"] = without
+        assert run(app).session_state.choices["face"] == number
+    assert_array_equal(live(visit("Compare", app))[1][0], ec.sample().images[9])
+
+
+def test_a_replaced_photo_is_still_there_for_back_and_for_another_tab():
+    Image.fromarray(data.brick()).save(file := BytesIO(), "PNG")
+    app = drop(visit("Your photo", photo="upload"), "photo", wall_png=file.getvalue())
+    first = dict(app.session_state.choices)
+    drop(app, "photo", wall_png=file.getvalue())
+    assert "not a face" in words(visit("Your photo", app, **first))
+
+
+def test_data_keeps_its_buttons_with_one_face_left(small):
+    app = visit("Data", drop(visit("Data"), faces_npy=npy(small.images[:2])), without="0")
+    assert "at least two" in words(app) and any("Forget" in button.label for button in app.button)

@@ -141,12 +141,13 @@ def _talk_to_browser() -> None:
     controls.collect_changes()
     if not choices.DATA.text:
         choices.DATA.set(datasets.chosen_id())
+    view.follow_chosen_face()
     answer = {
         "session": address.session(),
         "received": address.received(),
         "query": urlencode(address.current()),
         "is_reading": bool(choices.UPLOAD.text),
-        "download": st.session_state.get("download"),
+        "downloads": st.session_state.get("downloads", []),
         "paths": [page.path for page in PAGES.values()],
     }
     with backstage:

@@ -23,7 +23,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pages.ui.state import uploads, visitor
 from pages.ui.state.datasets import Sent
 from pages.ui.state.idle import idle
-from pages.ui.state.store import GRACE_SECONDS, WORKING_AHEAD, held
+from pages.ui.state.store import BACKGROUND, GRACE_SECONDS, downloads, held
 from pages.ui.widgets.downloads import Download
 
 PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
@@ -52,13 +52,14 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         while True:
             await asyncio.sleep(GRACE_SECONDS / 20)
             held.drop_expired()
+            downloads.drop_expired()
 
     if not st.get_option("server.headless"):
         scheme = "https" if st.get_option("server.sslCertFile") else "http"
         host = st.get_option("server.address").replace("0.0.0.0", "localhost")
         url = f"{scheme}://{host}:{st.get_option('server.port')}{BASE}/"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
-    Thread(target=idle.work, name=WORKING_AHEAD, daemon=True).start()
+    Thread(target=idle.work, name=BACKGROUND, daemon=True).start()
     sweeper = asyncio.create_task(sweep())
     yield
     sweeper.cancel()
@@ -128,7 +129,7 @@ async def _unpack(chunks: AsyncIterator[bytes], most_bytes: int) -> list[Sent]:
 
 
 async def _download(request: Request) -> Response:
-    file = held.pop((_owner(request), request.path_params["id"]))
+    file = downloads.pop((_owner(request), request.path_params["id"]))
     if not isinstance(file, Download):
         return PlainTextResponse("This download has expired. Click its button again.", 404)
     headers = {

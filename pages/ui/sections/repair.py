@@ -1,6 +1,6 @@
 """Face lab: damage a face, and recover it from the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -34,7 +34,7 @@ class Damage:
 
 def repair(bench: Bench) -> None:
     view = bench.view
-    faces, face, m = view.faces, view.face, view.m
+    faces, face = view.faces, view.face
     face_picker(view)
     stage = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,7 +58,8 @@ def repair(bench: Bench) -> None:
             for m, image in zip(counts, damage.way.at(counts), strict=True)
         ]
 
-    ((panels, text),) = frames([m])
+    view = replace(view, most=damage.way.most)
+    ((panels, text),) = frames([view.m])
     with stage:
         live_view(
             "Repair",

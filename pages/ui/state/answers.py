@@ -13,10 +13,12 @@ from eigencore.checking.checker import NO_ANSWERS
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
 from pages.ui.state.jobs import Job, Progress
+from pages.ui.state.store import BACKGROUND
+from pages.ui.state.view import model_of
 
 T = TypeVar("T")
 
-_checkers = ThreadPoolExecutor(4, "check")
+_checkers = ThreadPoolExecutor(4, f"{BACKGROUND} check")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +44,32 @@ class Answers:
     def is_one_zip(self) -> bool:
         return _is_one_zip(self.files)
 
-    def checking(self, faces: ec.Faces, model: ec.Model, **asked: Any) -> Job[Verdicts]:
-        """The job that checks them as one student's."""
+    def checking(
+        self, loaded: ec.Faces, in_use: ec.Faces, **asked: Any
+    ) -> Job[tuple[Verdicts, str]]:
+        """The job that checks them as one student's, and gives the faces' digest.
 
-        def work(progress: Progress) -> Verdicts:
-            progress(0.1, "Checking")
+        It uses the faces as loaded, unless more is recognised on those in use (the app's export).
+        """
+
+        def against(faces: ec.Faces) -> tuple[Verdicts, str]:
+            model, files = model_of(faces), [file.open() for file in self.files]
             with queue_if_large(faces):
-                return ec.check([file.open() for file in self.files], faces, model=model, **asked)
+                return ec.check(files, faces, model=model, **asked), faces.digest
 
-        return self._job(("own", faces.digest, *asked.items()), work)
+        def work(progress: Progress) -> tuple[Verdicts, str]:
+            progress(0.1, "Checking")
+            found, errors = [], []
+            for faces in {faces.digest: faces for faces in (loaded, in_use)}.values():
+                try:
+                    found.append(against(faces))
+                except ec.DataError as error:
+                    errors.append(str(error))
+            if not found:
+                raise ec.DataError(errors[0])
+            return min(found, key=lambda pair: sum(v.status == "unknown" for v in pair[0]))
+
+        return self._job(("own", loaded.digest, in_use.digest, *asked.items()), work)
 
     def marking(self, faces: ec.Faces, model: ec.Model, **asked: Any) -> Job[Marks]:
         """The job that marks the zip as a class's."""

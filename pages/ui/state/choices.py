@@ -132,6 +132,7 @@ KIND = Option("kind", {"": "Find out for me"} | {kind: kind.title() for kind in 
 TASK = Option("task", {"": "Any number", "m": "The top m", "share": "Shares above p"})
 ASKED_M = Number("asked_m", 2, 0)
 ASKED_P = Number("asked_p", 0.07, 0.0, 1)
+ASKED_FACE = Number("asked_face", 0, 0)
 STRICT = Switch("strict")
 IS_CLASS = Among[bool]("class")
 STUDENT = Among[int | None]("student")
@@ -141,5 +142,5 @@ GIVEN = Option("given", {False: "Any face", True: "One face"})
 CARRIED_OVER: list[Choice[Any]] = [
     *(RULE, M, ABOVE, REACH),
     *(PHOTO, OWN_PHOTO),
-    *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN, STRICT, IS_CLASS),
+    *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN, ASKED_FACE, STRICT, IS_CLASS),
 ]

@@ -14,8 +14,8 @@ from cachetools import TTLCache, cached
 P = ParamSpec("P")
 T = TypeVar("T")
 
-WORKING_AHEAD = "working ahead"  # the name of a thread that has no page to show a spinner on
-BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "2800")) * 2**20
+BACKGROUND = "background"  # starts the name of a thread that has no page to show a spinner on
+BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "3100")) * 2**20
 # How long work outlasts its tab. Streamlit keeps the tab's session for just as long.
 GRACE_SECONDS = st.get_option("server.disconnectedSessionTTL")
 
@@ -62,7 +62,7 @@ class Store:
 
             @wraps(compute)
             def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-                is_silent = not waiting or current_thread().name == WORKING_AHEAD
+                is_silent = not waiting or current_thread().name.startswith(BACKGROUND)
                 if is_silent or self.get(key(*args, **kwargs)) is not None:
                     return shared(*args, **kwargs)
                 with st.spinner(waiting, show_time=True):
@@ -87,7 +87,8 @@ def weigh(item: object) -> int:
 
 
 # Separate stores, so that what can be computed again never pushes out what a visitor sent.
-uploads = Store(BUDGET * 5 // 14, most_items=200)
-held = Store(BUDGET * 2 // 14, most_items=2000, seconds=GRACE_SECONDS)
-models = Store(BUDGET * 6 // 14, most_items=100)
-small_results = Store(BUDGET // 14, most_items=5000)
+uploads = Store(BUDGET * 18 // 62, most_items=200)
+held = Store(BUDGET * 6 // 62, most_items=2000, seconds=GRACE_SECONDS)
+downloads = Store(BUDGET // 62, most_items=200, seconds=GRACE_SECONDS)
+models = Store(BUDGET * 33 // 62, most_items=100)
+small_results = Store(BUDGET * 4 // 62, most_items=5000)

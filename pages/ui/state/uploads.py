@@ -96,14 +96,10 @@ def _take_dataset(
 
 
 def _show_photo(photo_id: str) -> None:
-    if choices.OWN_PHOTO.text != photo_id:
-        work.forget(choices.OWN_PHOTO)
     choices.OWN_PHOTO.set(photo_id)
     reset_frame()
 
 
 def _show_answers(answers_id: str) -> None:
-    if choices.ANSWERS.text != answers_id:
-        work.forget(choices.ANSWERS)
     choices.ANSWERS.set(answers_id)
     reset(choices.IS_CLASS, choices.STUDENT)

@@ -1,10 +1,12 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 import eigencore as ec
 from eigencore.images import Floats, Shape, shape_within
@@ -25,6 +27,7 @@ class View:
 
     dataset: Dataset
     needs_holdout: int | None = None  # the percentage to hold out if nothing else is
+    most: int | None = None  # the largest m, on a page whose model is not the pixels'
 
     @property
     def corrections(self) -> dict[str, Any]:
@@ -39,7 +42,7 @@ class View:
             "faces_axis": choices.FACES_AXIS.get([None, 0, -1]),
             "order": choices.ORDER.get([None, "C", "F"]),
             "upside_down": choices.UPSIDE_DOWN.get([None, False, True]),
-            "shape": shape if len(shape) == 2 else None,
+            "shape": shape if len(shape) == 2 and all(shape) else None,
         }
         return {name: value for name, value in found.items() if value is not None}
 
@@ -106,7 +109,7 @@ class View:
     def rule_value(self) -> float:
         """The number that the visitor has set: m itself, or a share of the variance."""
         if self.rule is COUNT:
-            return choices.M.get(self.model.rank)
+            return choices.M.get(self.most or self.model.rank)
         return (choices.ABOVE if self.rule is ABOVE else choices.REACH).get()
 
     @property
@@ -122,6 +125,18 @@ class View:
 def current() -> View | None:
     """The view, unless the address names a dataset that this visitor does not have."""
     return View(dataset) if (dataset := datasets.chosen()) else None
+
+
+def follow_chosen_face() -> None:
+    """Leaving a face out renumbers the later ones. The chosen face stays the same person."""
+    data, face, without = choices.DATA.text, choices.FACE.text, sorted({*choices.WITHOUT.get()})
+    *was, before = st.session_state.get("numbering", (None, None, without))
+    if was == [data, face] and before != without:
+        place = choices.FACE.get()
+        for left_out in before:
+            place += left_out <= place
+        choices.FACE.set(place - bisect_left(without, place) or None)
+    st.session_state.numbering = data, choices.FACE.text, without
 
 
 def reread(dataset: Dataset, align: bool | None = None, **corrections: Any) -> Reading | None:

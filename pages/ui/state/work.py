@@ -1,4 +1,4 @@
-"""A visitor's photo, answers and downloads: held while a tab wants them, and a little longer."""
+"""A visitor's photo and answers: held while a tab wants them, and a little longer."""
 
 import secrets
 from typing import TypeVar

@@ -30,7 +30,7 @@ function start() {
     }
     const wentBack = outbox.some((message) => "query" in message);
     outbox = outbox.filter((message) => message.serial > answer.received);
-    if (answer.download?.id !== before.download?.id) download(answer.download, root);
+    for (const file of answer.downloads) if (!before.downloads.some(({ id }) => id === file.id)) download(file, root);
     if (outbox.some((message) => "query" in message)) return;
     const query = new URLSearchParams(answer.query);
     for (const [name, value] of new URLSearchParams(location.search)) if (name.startsWith("embed")) query.set(name, value);

@@ -22,7 +22,8 @@ def plot(
     about = {"name": name, "choice": choice and choice.name, "least_width": least_width}
     if "follow" in (figure.layout.meta or {}):
         about["received"] = address.received()  # tells an answer to the last drag from older ones
-    marks = " ".join(shape.label.text or "" for shape in figure.layout.shapes)
+    labels = (shape.label.text or "" for shape in figure.layout.shapes)
+    marks = " ".join(label for label in labels if " = " in label)  # such as "m = 60"
     for suffix in ("png", "svg"):
         offer(name, suffix, marks)
     mount(

@@ -4,12 +4,14 @@ Streamlit's own button fetches its file at once, before a number typed just befo
 Ours makes the file in the run that follows the click, and page.js then fetches it.
 """
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
 
-from pages.ui.state import visitor, work
+from pages.ui.state import visitor
+from pages.ui.state.store import downloads
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,23 @@ def download_button(
 ) -> None:
     """`key` must stay the same when the label changes, or a click on the old label is lost."""
     key = f"download-{st.session_state.page}-{key}"
-    st.button(label, key, icon=icon, on_click=_want, args=[key])
-    if st.session_state.get("wanted") == key:
+    wanted = st.session_state.setdefault("wanted", set())
+    st.button(label, key, icon=icon, on_click=wanted.add, args=[key])
+    if key not in wanted:
+        return
+    try:
         with st.spinner("Making the file"):
             file = Download(file_name, make())
-        st.session_state.download = {"id": work.keep(visitor.key(), file)}
-        del st.session_state.wanted
-        st.rerun()
+    except Exception:  # not a new click, after which the file is still wanted
+        wanted.discard(key)
+        raise
+    downloads.put((visitor.key(), file_id := secrets.token_hex(6)), file)
+    announce(id=file_id)
+    wanted.discard(key)
+    st.rerun()
 
 
-def _want(key: str) -> None:
-    st.session_state.wanted = key
+def announce(**about: str) -> None:
+    """Tell page.js to save the file of this `id`, or what it has drawn under this `name`."""
+    latest = st.session_state.get("downloads", [])[-9:]
+    st.session_state.downloads = [*latest, {"id": secrets.token_hex(6)} | about]

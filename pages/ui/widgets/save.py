@@ -1,7 +1,6 @@
 """The Save menu. Pictures, charts and animations offer themselves to it as the page draws them."""
 
 import re
-import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from eigencore.figures.slides import file_name
 from pages.ui import text
-from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.downloads import announce, download_button
 
 FORMATS = {"png": "PNG", "svg": "SVG", "gif": "Animated GIF"}
 
@@ -67,8 +66,9 @@ def _draw_row(name: str, formats: dict[str, Offer]) -> None:
             if offered.make:
                 download_button(FORMATS[suffix], key, file, offered.make, icon=None)
             else:
-                st.button(FORMATS[suffix], f"save-{key}", on_click=_ask_for, args=[name, file])
-
-
-def _ask_for(name: str, file: str) -> None:
-    st.session_state.download = {"id": secrets.token_hex(4), "name": name, "file": file}
+                st.button(
+                    FORMATS[suffix],
+                    f"save-{key}",
+                    on_click=announce,
+                    kwargs={"name": name, "file": file},
+                )
