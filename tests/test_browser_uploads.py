@@ -161,3 +161,15 @@ def test_a_zip_of_a_class_gives_the_table_first_and_a_student_on_a_click(page, u
     with page.expect_download() as download:
         page.get_by_role("button", name="everyone's feedback").click()
     assert len(ZipFile(download.value.path()).namelist()) == 6
+
+
+def test_a_dropped_folder_keeps_its_people(page, url, folder):
+    page.goto(f"{url}/data")
+    box = page.get_by_text("Drop all the files").bounding_box()
+    drag = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        place = {"x": box["x"] + 20, "y": box["y"] + 5}
+        browser.send("Input.dispatchDragEvent", {"type": step, "data": drag, **place})
+    expect(page.get_by_test_id("stSidebar")).to_contain_text(re.compile(r"class\s*400 faces"))
+    expect(page.get_by_text("40 people").last).to_be_visible()

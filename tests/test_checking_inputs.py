@@ -158,7 +158,7 @@ def test_answers_past_the_limit_are_refused_unread(tmp_path, monkeypatch):
     monkeypatch.setattr("eigencore.checking.limits.MAX_ANSWER_MB", 1)
     monkeypatch.setattr(
         "eigencore.checking.reading.read_arrays",
-        lambda file: read.append(file.name) or ec.io.read_arrays(file),
+        lambda file, _: read.append(file.name) or ec.io.read_arrays(file),
     )
     submission = read_submission(tmp_path)
     assert read == ["b.npy"] and submission.nbytes == 800_000
@@ -179,3 +179,9 @@ def test_verdicts_print_briefly_and_names_stay_text(work):
     table = verdicts._repr_html_()
     assert table.count("<tr>") == 2 and "&lt;b&gt;U" in table and "<code>eigh</code>" in table
     assert verdicts[0]._repr_html_().count("<tr>") == 1
+
+
+def test_a_compressed_mat_is_refused_from_its_header(tmp_path):
+    savemat(tmp_path / "S.mat", {"S": np.zeros((6000, 6000))}, do_compression=True)
+    (reason,) = read_submission(tmp_path / "S.mat").unreadable.values()
+    assert "unpacked data" in reason and "256 MB" in reason

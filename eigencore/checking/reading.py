@@ -9,7 +9,7 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
-from eigencore.checking.limits import check_size
+from eigencore.checking.limits import MAX_ANSWER_MB, check_size
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io import read_arrays
@@ -126,6 +126,6 @@ def _read(file: File, already: int) -> dict[str, Array]:
     if file.kind == "zip":  # a .npz, which may be compressed
         with decoding(file.name, "a .npz file"), zipfile.ZipFile(stream) as archive:
             check_size(what, already + sum(member.file_size for member in archive.infolist()))
-    arrays = read_arrays(stream)
+    arrays = read_arrays(stream, MAX_ANSWER_MB)
     check_size(what, already + sum(array.nbytes for array in arrays.values()))
     return arrays

@@ -17,10 +17,10 @@ MB = 2**20
 
 
 class Budget:
-    """A running total of bytes, which may not pass `UNPACKED_MB`."""
+    """A running total of bytes, which may not pass `most_mb`, or by default `UNPACKED_MB`."""
 
-    def __init__(self) -> None:
-        self.spent, self.limit = 0, UNPACKED_MB
+    def __init__(self, most_mb: int | None = None) -> None:
+        self.spent, self.limit = 0, most_mb or UNPACKED_MB
 
     def spend(self, name: str, nbytes: int) -> None:
         self.spent += nbytes

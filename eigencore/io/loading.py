@@ -147,13 +147,14 @@ def read(
     return Contents(_name(given, files), tuple(variables), tuple(left_out), resolution, colour)
 
 
-def read_arrays(source: Source) -> dict[str, Array]:
+def read_arrays(source: Source, most_mb: int | None = None) -> dict[str, Array]:
     """The numeric arrays of one file of arrays or one table, just as they are stored.
 
     A file's only array is named after the file. Text gives float64, squeezed as by `loadtxt`.
+    Arrays of more than `most_mb` megabytes in all are refused from their headers.
     """
     file, arrays = as_file(source), {}
-    for key, array in _parse(file, Budget()).items():
+    for key, array in _parse(file, Budget(most_mb)).items():
         if isinstance(array, Table) and array.numbers.size:
             array = np.atleast_1d(array.numbers.astype(float).squeeze())
         if isinstance(array, np.ndarray) and array.dtype.kind in "buifc":
