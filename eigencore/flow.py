@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from eigencore.images import Array, Shape, to_grey
+from eigencore.images import Array, Shape, one_channel
 from eigencore.pca import Model, fit
 from eigencore.warping import GRID, mirrored, pixel_grid, tame, to_pixels, unwarp
 
@@ -86,7 +86,7 @@ def _detail(image: Array, size: Shape) -> Array:
     """The face in grey at this size, with even brightness and contrast all over."""
     from eigencore._opencv import cv2
 
-    grey = (to_grey(image) if image.ndim == 3 else image).astype(float)
+    grey = one_channel(image).astype(float)
     grey = ((grey - grey.mean()) / (grey.std() or 1)).astype(np.float32)
     interpolation = cv2.INTER_AREA if len(grey) >= size[0] else cv2.INTER_CUBIC
     grey = cv2.resize(grey, size[::-1], interpolation=interpolation)

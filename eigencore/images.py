@@ -38,6 +38,11 @@ def to_grey(colour: Array) -> Array:
     return grey
 
 
+def one_channel(image: Array) -> Array:
+    """One grey or RGB image as (h, w)."""
+    return to_grey(image) if image.ndim == 3 else image
+
+
 def shape_within(shape: tuple[int, ...], pixels: int) -> Shape:
     """The largest shape of the same proportions that has at most this many pixels."""
     scale = min(1.0, (pixels / (shape[0] * shape[1])) ** 0.5)

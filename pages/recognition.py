@@ -8,6 +8,7 @@ from eigencore.figures import recognition as charts
 from pages.ui.frame import link, open_page
 from pages.ui.sections import recognition as sections
 from pages.ui.state import choices, results
+from pages.ui.state.view import OWN_HOLDOUT
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.m_control import m_control, rule_buttons
@@ -29,7 +30,7 @@ recognizer, m = results.recognizer(faces), view.m
 if (faces.is_test != whole.faces.is_test).any():
     st.info(
         "To be scored, recognition needs held-out faces with labels. This page alone holds out "
-        f"about {sections.HOLDOUT}% of each person's faces, so its eigenfaces and shares of the "
+        f"about {OWN_HOLDOUT}% of each person's faces, so its eigenfaces and shares of the "
         "variance differ from those on other pages. Every face keeps its number."
     )
 

@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from eigencore.faces import Faces
-from eigencore.images import Array, Floats, Shape, to_grey
+from eigencore.images import Array, Floats, Shape, one_channel
 from eigencore.photo.framing import Framing
 from eigencore.photo.judge import CannotJudge, Judge, core_of
 from eigencore.photo.landmarks import box_on, find_landmarks
@@ -73,7 +73,7 @@ class FaceSpace:
         lights = [_light(image, core_of(framing.box)) for image in sample]
         brightness, contrast = np.quantile(lights, [0.02, 0.98], axis=0).T
         mean = sample.mean(axis=0)
-        tint = mean - _grey(mean)[..., None] if faces.is_colour else None
+        tint = mean - one_channel(mean)[..., None] if faces.is_colour else None
         return cls(
             faces.shape, faces.value_range, framing.box, brightness, contrast, tint, judge, reason
         )
@@ -136,7 +136,7 @@ class FaceSpace:
         gain = min(contrast / spread, 8 * scale) if spread else 0  # a wall's grain stays faint
         image = (cut(photo, self.shape, placement.frame).astype(float) - mean) * gain + brightness
         if self.tint is None:
-            image = _grey(image)
+            image = one_channel(image)
         elif image.ndim == 2:
             image = image[..., None] + self.tint
         return image.clip(*self.value_range)
@@ -177,9 +177,5 @@ class FaceSpace:
 
 def _light(photo: Array, core: Window) -> tuple[float, float]:
     """The mean and the standard deviation of the grey under a window."""
-    grey = _grey(cut(photo, LIGHT_SHAPE, core).astype(float))
+    grey = one_channel(cut(photo, LIGHT_SHAPE, core).astype(float))
     return float(grey.mean()), float(grey.std())
-
-
-def _grey(image: Floats) -> Floats:
-    return to_grey(image) if image.ndim == 3 else image

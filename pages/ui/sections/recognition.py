@@ -14,13 +14,12 @@ from eigencore.recognition import Curve, Recognition, Search
 from pages.ui import text
 from pages.ui.state import choices, results
 from pages.ui.state.store import models
-from pages.ui.state.view import View
+from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import Tile, eigenface_tile, face_thumbnail, face_tile, gallery
 from pages.ui.widgets.meters import Colour, Meter, Reading, meters
 
-HOLDOUT = 30  # percent
 STRIP = 14
 PLACES = ("Nearest training face", "Second nearest", "Third nearest", "Fourth nearest")
 NO_WEIGHTS = "At m = 0 there is nothing to compare."
@@ -217,7 +216,9 @@ def _can_be_scored(faces: ec.Faces) -> bool:
 def _split_again(faces: ec.Faces) -> ec.Faces:
     """Faces of unknown people stay on their own side of the split."""
     has_label = np.asarray(faces.labels).astype(str) != ""
-    return faces.with_test(faces.is_test | has_label & faces.with_holdout(HOLDOUT / 100).is_test)
+    return faces.with_test(
+        faces.is_test | has_label & faces.with_holdout(OWN_HOLDOUT / 100).is_test
+    )
 
 
 def _ranking(faces: ec.Faces, query: int, search: Search) -> list[Meter]:

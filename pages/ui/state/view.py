@@ -19,6 +19,7 @@ from pages.ui.state.jobs import Job, shared_job
 from pages.ui.state.store import models, small_results
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
+OWN_HOLDOUT = 30  # percent, for a page that needs a split and finds none; such pages share one fit
 
 
 @dataclass(frozen=True)

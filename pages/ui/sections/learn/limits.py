@@ -14,19 +14,18 @@ from pages.ui.sections.learn.layout import explain, face_button, show_film
 from pages.ui.state import choices
 from pages.ui.state.cores import is_large
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, model_of
+from pages.ui.state.view import OWN_HOLDOUT, View, model_of
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 
-HOLDOUT = 30  # percent, as on Recognition, so that the two pages share one fit
 FEWEST_TO_SPLIT = 10
 
 
 def three_bases(view: View) -> None:
     own_faces = view.faces
-    can_split = len(own_faces) >= FEWEST_TO_SPLIT and view.holdout != HOLDOUT
+    can_split = len(own_faces) >= FEWEST_TO_SPLIT and view.holdout != OWN_HOLDOUT
     if can_split and not is_large(own_faces):  # a second fit would not keep the reader long
-        view = replace(view, needs_holdout=HOLDOUT)
+        view = replace(view, needs_holdout=OWN_HOLDOUT)
     faces, most = view.faces, min(view.model.rank, bases.MOST_DIRECTIONS)
     m = choices.M.get(most)
     show_film("Three bases", _bases(faces, view.face, scenes.m_stops(most, m)), m, "small")
@@ -45,8 +44,8 @@ def three_bases(view: View) -> None:
         else:
             st.caption("PCA has learned from all of these faces, so none is left to test it on.")
             if can_split:
-                label = f"Hide {HOLDOUT}% of the faces from PCA, and fit again"
-                st.button(label, on_click=choices.HOLDOUT.set, args=[HOLDOUT])
+                label = f"Hide {OWN_HOLDOUT}% of the faces from PCA, and fit again"
+                st.button(label, on_click=choices.HOLDOUT.set, args=[OWN_HOLDOUT])
     explain(
         "A set of directions is a **basis**. Random ones catch almost nothing. **Cosines** are the "
         "smooth waves that JPEG uses for any picture. Eigenfaces are learned from the **training "
