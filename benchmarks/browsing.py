@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 import eigencore as ec
-from benchmarks.common import Row, duration, varied, yale
+from benchmarks.common import Row, duration, tinted, varied, yale
 from tests.browser import PROJECTION, chromium, new_visitor, serve, settle, upload
 
 # Notes the last input, and the frame that follows the last change to the page or a component.
@@ -90,8 +90,7 @@ def run() -> Iterator[Row]:
         np.savez(large, faces=images, labels=np.asarray(yale().labels))
 
         colour = Path(folder) / "colour.npz"
-        tints = np.random.default_rng(0).uniform(0.6, 1, (1000, 1, 1, 3)).astype(np.float32)
-        images = (varied(ec.sample(), 1000, (218, 178))[..., None] * tints).astype(np.uint8)
+        images = tinted(varied(ec.sample(), 1000, (218, 178)))
         np.savez(colour, faces=images, labels=np.arange(1000) % 400 // 10)
 
         starts = [_first_faces(browser) for _ in range(3)]

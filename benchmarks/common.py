@@ -42,3 +42,9 @@ def varied(faces: ec.Faces, n: int, shape: Shape, seed: int = 0) -> Array:
     images = np.resize(shrink(faces.images, shape), (n, *shape))
     noise = np.random.default_rng(seed).integers(-3, 4, images.shape, np.int16)
     return np.clip(images + noise, 0, 255).astype(np.uint8)
+
+
+def tinted(images: Array) -> Array:
+    """Grey 8-bit images in colour, each with a tint of its own."""
+    tints = np.random.default_rng(0).uniform(0.6, 1, (len(images), 1, 1, 3)).astype(np.float32)
+    return (images[..., None] * tints).astype(np.uint8)
