@@ -10,6 +10,7 @@ from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
 BLOCK = 2048
+NARROW_BLOCK = 512  # faster for a few vectors, since it stays in the CPU's cache
 # Float32 holds every whole number up to this one. While all their sums stay below it, whole
 # numbers multiply exactly in float32, at twice the speed of float64.
 FLOAT32_EXACT = 2**24
@@ -53,6 +54,20 @@ class DataMatrix:
     def centred(self, axis: int, size: int = BLOCK) -> Iterator[tuple[slice, Floats]]:
         """Blocks of faces (axis 0) or of pixels (axis 1), with the mean face taken off."""
         return self._less(self.mean, axis, size)
+
+    def mixed(self, mixes: Floats) -> Floats:
+        """(k, n) -> (k, d): `mixes` times the centred X."""
+        result = np.empty((len(mixes), self.shape[1]))
+        for part, block in self.centred(axis=1, size=NARROW_BLOCK):
+            np.matmul(mixes, block, out=result[:, part])
+        return result
+
+    def dots(self, columns: Floats) -> Floats:
+        """(d, ...) -> (n, ...): the centred X times `columns`."""
+        result = np.zeros((self.shape[0], *columns.shape[1:]))
+        for part, block in self.centred(axis=1, size=NARROW_BLOCK):
+            result += block @ columns[part]
+        return result
 
     def product(self, axis: int) -> Floats:
         """Of the centred X: XᵀX, summed over faces (axis 0), or XXᵀ, over pixels (axis 1)."""

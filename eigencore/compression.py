@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from eigencore.compact import CompactModel
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
@@ -21,11 +22,23 @@ def build_up(model: Model, weights: Floats, counts: Sequence[int]) -> Floats:
     array([[2., 0.],
            [5., 0.]])
     """
+    if isinstance(model, CompactModel):  # each product is a pass over the faces, so make just one
+        return model.combine(cut_off(weights, counts))
     stages = np.empty((len(counts), model.mean.size))
     face, basis = model.mean.ravel(), model.basis
     for stage, (start, stop) in zip(stages, pairwise([0, *counts]), strict=True):
         face = np.add(face, np.dot(weights[start:stop], basis[start:stop]), out=stage)
     return stages.reshape(-1, *model.mean.shape)
+
+
+def cut_off(weights: Floats, counts: Sequence[int]) -> Floats:
+    """For each m in `counts`, a row of the first m `weights` and then zeros.
+
+    >>> cut_off(np.array([5, 6, 7]), [1, 2]).tolist()
+    [[5, 0], [5, 6]]
+    """
+    kept = weights[: max(counts, default=0)]
+    return kept * np.greater.outer(counts, np.arange(len(kept)))
 
 
 def growing_counts(rank: int, steps: int = 48) -> list[int]:

@@ -12,7 +12,7 @@ from eigencore._notebook import picture_of
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import BLOCK_VALUES, Floats
-from eigencore.solvers import ROUTES, Route, fix_signs
+from eigencore.solvers import ROUTES, Route, signs_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -121,7 +121,7 @@ class Model:
         >>> fit([[0, 1], [4, 1], [2, 0], [2, 2]]).project([5, 3])
         array([3., 2.])
         """
-        basis = self.basis if m is None else self.basis[: check_count(m, self.rank)]
+        basis = self._first(self.rank if m is None else check_count(m, self.rank))
         stack, shape = np.asarray(images), self.mean.shape
         if shape not in (stack.shape, stack.shape[1:]):
             raise ValueError(
@@ -143,7 +143,7 @@ class Model:
         array([5., 3.])
         """
         weights = np.asarray(weights, dtype=float)
-        offsets = weights @ self.basis[: check_count(weights.shape[-1], self.rank)]
+        offsets = weights @ self._first(check_count(weights.shape[-1], self.rank))
         return offsets.reshape(*weights.shape[:-1], *self.mean.shape) + self.mean
 
     def reconstruct(self, images: ArrayLike, m: int | None = None) -> Floats:
@@ -170,6 +170,9 @@ class Model:
             ),
         )
 
+    def _first(self, m: int) -> Floats:
+        return self.basis[:m]
+
 
 def fit(faces: Faces | ArrayLike, m: int | None = None, *, route: Route | None = None) -> Model:
     """Exact PCA of the training `faces`, or of an (n, h, w), (n, h, w, 3) or (n, d) array.
@@ -193,7 +196,7 @@ def fit(faces: Faces | ArrayLike, m: int | None = None, *, route: Route | None =
         squares, basis = ROUTES[route or fastest_route(n, d)](data, count)
     if not len(squares):
         raise DataError(f"All {n} training faces are identical, so there is no variance to find.")
-    fix_signs(basis)
+    basis *= signs_of(basis)[:, None]
     eigenvalues = squares / (n - 1)
     total = float(eigenvalues.cumsum()[-1])  # summed as `variance_kept` is, which then ends at 1
     model = Model(data.mean.reshape(shape), basis.reshape(-1, *shape), eigenvalues, n, total)

@@ -17,7 +17,7 @@ from eigencore.solvers import by_covariance, by_gram, thin_svd
 MOST_FACES = 2500
 MOST_PIXELS = 2600
 MOST_SVD_WORK = 3e9  # n * d * min(n, d)
-REDUCED_PIXELS = 1024
+REDUCED_FACES, REDUCED_PIXELS = 1200, 1024  # for faces that must be shrunk anyway
 SHOWN = 5  # how many components to set side by side
 
 T = TypeVar("T")
@@ -90,10 +90,13 @@ def compare_routes(faces: Faces) -> Comparison:
     rows = rows[:: ceil(len(rows) / MOST_FACES)]
     n, d = len(rows), faces.images[0].size
     fits = d <= MOST_PIXELS and n * d * min(n, d) <= MOST_SVD_WORK
-    channels = 3 if faces.is_colour else 1
-    shape = faces.shape if fits else shape_within(faces.shape, REDUCED_PIXELS // channels)
+    shape = faces.shape
+    if not fits:
+        rows = rows[:: ceil(n / REDUCED_FACES)]
+        shape = shape_within(shape, REDUCED_PIXELS // (3 if faces.is_colour else 1))
     images = shrink(faces.images[rows], shape)
-    x, d = images.reshape(n, -1), images[0].size
+    x = images.reshape(len(rows), -1)
+    n, d = x.shape
 
     (squares, basis), covariance_time = _timed(by_covariance, x)
     gram, gram_time = _timed(by_gram, x)

@@ -29,12 +29,8 @@ def by_covariance(data: DataMatrix, count: int | None = None) -> tuple[Floats, F
 
 def by_gram(data: DataMatrix, count: int | None = None) -> tuple[Floats, Floats]:
     """The eigenvectors of the n x n matrix XXᵀ say how to mix the faces into eigenfaces."""
-    squares, mixes = _decompose_product(data, axis=1, count=count)
-    mixes -= mixes.mean(axis=1, keepdims=True)  # cancels the rounding of the mean face
-    mixes /= np.sqrt(squares)[:, None]
-    basis = np.empty((len(squares), data.shape[1]))
-    for part, block in data.centred(axis=1):
-        np.matmul(mixes, block, out=basis[:, part])
+    squares, mixes = gram_mixes(data, count)
+    basis = data.mixed(mixes)
 
     # Dividing by a faint singular value magnifies rounding; one Cholesky pass undoes that.
     strong, faint = np.split(basis, [_count_strong(squares)])
@@ -55,6 +51,14 @@ ROUTES: dict[Route, Callable[[DataMatrix, int | None], tuple[Floats, Floats]]] =
     "gram": by_gram,
     "svd": by_svd,
 }
+
+
+def gram_mixes(data: DataMatrix, count: int | None = None) -> tuple[Floats, Floats]:
+    """The squares, and (rank, n): how much of each centred face goes into each eigenface."""
+    squares, mixes = _decompose_product(data, axis=1, count=count)
+    mixes -= mixes.mean(axis=1, keepdims=True)  # cancels the rounding of the mean face
+    mixes /= np.sqrt(squares)[:, None]
+    return squares, mixes
 
 
 def thin_svd(data: DataMatrix) -> tuple[Floats, Floats, Floats]:
@@ -83,15 +87,15 @@ def scipy_eigenpairs(symmetric: Floats, m: int) -> tuple[Floats, Floats]:
     return values[::-1], vectors.T[::-1]
 
 
-def fix_signs(basis: Floats) -> None:
-    """Flip rows in place so that each one's largest entry is positive."""
+def signs_of(basis: Floats) -> Floats:
+    """For each row, 1 or -1: the factor that makes its largest entry positive."""
     highs, lows = basis.max(axis=1), -basis.min(axis=1)
     flips = lows > highs
     # Mirrored faces give exact ties, which rounding must not decide: the first pixel does.
     for row in np.flatnonzero(np.isclose(highs, lows, rtol=1e-7, atol=0)):
         first = np.argmax(np.abs(basis[row]) > highs[row] * (1 - 1e-6))
         flips[row] = basis[row, first] < 0
-    basis *= np.where(flips, -1.0, 1.0)[:, None]
+    return np.where(flips, -1.0, 1.0)
 
 
 def _decompose_product(data: DataMatrix, axis: int, count: int | None) -> tuple[Floats, Floats]:

@@ -170,9 +170,8 @@ def test_test_faces_never_touch_the_fit(small, method):
 def test_strangers_are_left_out_of_the_fit(small, max_weights, monkeypatch):
     monkeypatch.setattr("eigencore.recognition.recognizer.MAX_WEIGHTS", max_weights)
     recognizer = Recognizer(small, ec.fit(small))
-    assert recognizer.nbytes - recognizer.fisherfaces.nbytes < 2.5 * 8 * 400 * (
-        recognizer.rank + 39
-    )
+    weights = 8 * 400 * (recognizer.rank + 39)
+    assert recognizer.nbytes < 3.5 * weights + 3 * small.images.nbytes
     unknowns = recognizer.unknowns(m=25)
     assert len(unknowns.strangers) == 10
     is_stranger = np.isin(small.labels, unknowns.strangers)

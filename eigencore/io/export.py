@@ -46,10 +46,10 @@ def model_npz(model: Model, layout: Layout) -> bytes:
 
     A grey `vector.reshape(shape, order=order)` is an image, to be flipped if `upside_down`.
     """
-    is_flat = model.mean.ndim == 1
+    is_flat, eigenfaces = model.mean.ndim == 1, np.asarray(model.eigenfaces)
     return _npz(
         mean=model.mean if is_flat else layout.to_vectors(model.mean),
-        eigenfaces=model.eigenfaces if is_flat else layout.to_vectors(model.eigenfaces),
+        eigenfaces=eigenfaces if is_flat else layout.to_vectors(eigenfaces),
         eigenvalues=model.eigenvalues,
         shape=layout.image_shape,
         **_pixel_order(layout),

@@ -10,7 +10,7 @@ from eigencore.images import Floats, shape_within, shrink
 from eigencore.lesson import bases
 from eigencore.lesson.sampling import some_of
 from eigencore.pca import Model, fit
-from eigencore.solvers import fix_signs
+from eigencore.solvers import signs_of
 
 NMF, ICA = "NMF", "ICA"
 COUNTS = (1, 4, 9, 16, 25)
@@ -84,7 +84,7 @@ def learned_parts(images: Floats) -> Found:
             white = model.basis[:m] * np.sqrt(rows.shape[1])
             ica = decomposition.FastICA(whiten=False, random_state=0).fit(white.T)
             sources = ica.components_ @ model.basis[:m]
-            fix_signs(sources)
+            sources *= signs_of(sources)[:, None]
             error = bases.errors(bases.Directions(sources), model.mean, images)[m]
             found[ICA][m] = Parts(sources.reshape(shape), float(error))
     return found

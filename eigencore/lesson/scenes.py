@@ -91,7 +91,8 @@ def growing_sum(faces: Faces, model: Model, face: int, counts: Sequence[int]) ->
     image, limits = faces.images[face], faces.value_range
     weights = model.project(image, counts[-1])
     after = compression.build_up(model, weights, counts)
-    terms = np.stack([weights[k - 1] * model.eigenfaces[k - 1] for k in counts])
+    newest = np.subtract(counts, 1)
+    terms = (model.eigenfaces[newest].T * weights[newest]).T
     errors = compression.face_errors(model, image, weights)
 
     def text(k: int) -> str:

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import Array
@@ -21,10 +22,11 @@ CURVE_PAIRS = 20_000_000  # test x training faces that a curve compares, unless 
 
 
 class Recognizer:
-    """Every fit that recognition needs, made once. It keeps weights, and none of the faces.
+    """Every fit that recognition needs, made once.
 
-    `faces` need labels and a split. `model` saves a fit, and must be `fit(faces)`. `strangers` is
-    the share of people whom `unknowns` leaves out of training, drawn with `seed`.
+    `faces` need labels and a split. `model` saves a fit, and must be `fit(faces)` or
+    `fit(faces, m)`. `strangers` is the share of people whom `unknowns` leaves out of training,
+    drawn with `seed`.
 
     >>> import eigencore as ec
     >>> recognizer = Recognizer(ec.sample().resized((28, 23)))
@@ -44,10 +46,10 @@ class Recognizer:
         model = model or fit(faces)
         if model.n_faces != len(faces) - faces.is_test.sum():
             raise ValueError("The model must be the fit of these faces' training faces alone.")
-        most = MAX_WEIGHTS // len(faces)
+        self._most = most = MAX_WEIGHTS // len(faces)
         self.rank = min(model.rank, most)  # the eigenfaces kept
         weights = model.project(faces.images, self.rank)
-        small = small_grey(faces)
+        self._small = small = small_grey(faces)
         fisher = _fit_fisherfaces(small, split)
         self.fisherfaces = fisher.directions[:most].copy()  # (k, h, w), grey and reduced
         self._everyone: dict[Method, Matcher] = {
@@ -55,27 +57,29 @@ class Recognizer:
             "fisherfaces": _fisher_matcher(fisher, small, split, most),
         }
 
-        self._without_strangers: dict[Method, Matcher] = {}
-        is_left_out = faces.is_test | np.isin(split.labels, _draw_strangers(split, strangers, seed))
-        rest = Split.of(split.labels, is_left_out)
-        self._is_known = np.isin(split.labels, rest.people)
-        if len(rest.people) > 1 and self._is_known[rest.test].any():
-            if model.variance_kept[self.rank] > 1 - 1e-12:
-                # A full set of weights is the training faces, merely turned. Fitting some of its
-                # rows therefore gives what fitting their pixels would, at a fraction of the cost.
-                source, refit = weights, fit(weights[~is_left_out])
-            else:
-                source, refit = faces.images, fit(faces.with_test(is_left_out))
-            self._without_strangers = {
-                "eigenfaces": Matcher.of(rest, refit.project, source, min(refit.rank, most)),
-                "fisherfaces": _fisher_matcher(_fit_fisherfaces(small, rest), small, rest, most),
-            }
+        is_stranger = np.isin(split.labels, _draw_strangers(split, strangers, seed))
+        self._is_left_out = faces.is_test | is_stranger
+        self._rest = Split.of(split.labels, self._is_left_out)
+        self._is_known = np.isin(split.labels, self._rest.people)
+        # A full set of weights is the training faces, merely turned. Fitting some of its rows
+        # therefore gives what fitting their pixels would, at a fraction of the cost.
+        is_full = model.variance_kept[self.rank] > 1 - 1e-12
+        self._source = weights[:, None] if is_full else faces.images
 
     @property
     def nbytes(self) -> int:
-        """The memory held, which never grows."""
-        matchers = [*self._everyone.values(), *self._without_strangers.values()]
-        return self.fisherfaces.nbytes + sum(matcher.nbytes for matcher in matchers)
+        """The most memory that it holds, which is after the first call of `unknowns`."""
+        arrays = self.fisherfaces.nbytes + self._small.nbytes + self._source.nbytes
+        return arrays + 2 * sum(matcher.nbytes for matcher in self._everyone.values())
+
+    @lazy_property
+    def _without_strangers(self) -> dict[Method, Matcher]:
+        rest, small, source = self._rest, self._small, self._source
+        refit = fit(Faces.of(source, is_test=self._is_left_out), self.rank)
+        return {
+            "eigenfaces": Matcher.of(rest, refit.project, source, refit.rank),
+            "fisherfaces": _fisher_matcher(_fit_fisherfaces(small, rest), small, rest, self._most),
+        }
 
     def recognize(
         self,
@@ -138,7 +142,7 @@ class Recognizer:
         distance: Distance | None = None,
     ) -> Unknowns:
         """How far known people and strangers lie from their matches, on a fit without strangers."""
-        if not self._without_strangers:
+        if len(self._rest.people) < 2 or not self._is_known[self._rest.test].any():
             raise DataError(
                 "Telling known people from strangers takes at least three people: one to leave "
                 "out, and two with training and test faces. Use a dataset with more people."
@@ -175,7 +179,7 @@ def recognize(
     check_choice("method", method, get_args(Method))
     needed, split = components_used(m, skip).stop, _checked_split(faces)
     if method == "eigenfaces":
-        model = fit(faces)
+        model = fit(faces, needed or None)
         count = _affordable(len(model.eigenvalues[:needed]), faces)
         matcher = Matcher.of(split, model.project, faces.images, count)
     else:
