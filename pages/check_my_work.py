@@ -9,7 +9,7 @@ from pages.ui.frame import open_page
 from pages.ui.sections.check_my_work import example_verdicts, show_marks, show_verdicts
 from pages.ui.state import choices, work
 from pages.ui.state.answers import Answers
-from pages.ui.state.view import model_of
+from pages.ui.state.fits import model_of
 from pages.ui.widgets import controls
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.uploader import uploader

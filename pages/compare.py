@@ -11,6 +11,7 @@ from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import zoom_button
 from pages.ui.widgets.m_control import chosen_face, growth_strip, live_projection, rule_buttons
@@ -19,6 +20,7 @@ view = open_page(
     "The **projection** is the face rebuilt from m eigenfaces, and the **residual** is what it "
     "misses. Lighting and pose come first, and fine detail last."
 )
+view = start_early(view, view.m_needs)
 faces, model, m = view.faces, view.model, view.m
 subject = chosen_face(view, psnr=True)
 
@@ -45,7 +47,7 @@ left, right = st.columns(2, gap="large")
 with left:
     st.subheader("The error falls as m grows", anchor=False)
     curves = {"This face": subject.errors}
-    plot(variance.errors(curves | results.error_curves(faces), m), "Error against m")
+    plot(variance.errors(curves | results.error_curves(view.fit), m), "Error against m")
     st.caption(
         "**RMSE**, the root mean square error, is the typical error of one pixel. **PSNR** gives "
         "the same error in decibels, and higher is better. "

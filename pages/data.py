@@ -7,6 +7,7 @@ from pages.ui import text
 from pages.ui.frame import draw_title
 from pages.ui.sections import data as sections
 from pages.ui.state import choices, datasets, results, visitor
+from pages.ui.state.fits import model_with
 from pages.ui.state.view import HOLDOUTS
 from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
@@ -74,4 +75,4 @@ with st.container(horizontal=True):
         st.button("Forget this upload", type="tertiary", on_click=datasets.forget_chosen)
 
 if not view.left_out:
-    _ = view.model  # fitted now, while the visitor is still looking at the faces
+    model_with(faces, 1)  # fitted now, while the visitor is still looking at the faces

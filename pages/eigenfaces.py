@@ -12,9 +12,11 @@ from eigencore.io import export
 from pages.ui.frame import open_page
 from pages.ui.sections.eigenfaces import choose_component, sweep
 from pages.ui.state import choices, results
+from pages.ui.state.fits import model_of
 from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
-from pages.ui.widgets.gallery import eigenface_tile, face_tile, gallery, image_tiles
+from pages.ui.widgets.early import start_early
+from pages.ui.widgets.gallery import eigenface_tiles, face_tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view, zoom_button
 from pages.ui.widgets.save import offer
 
@@ -25,6 +27,7 @@ view = open_page(
     "mean face. The first ones show lighting, and later ones show finer detail. Click one to see "
     "what it does."
 )
+view = start_early(view, max(choices.COMPONENT.get(), PER_PAGE * choices.EIGENFACES_PAGE.get()))
 faces, model = view.faces, view.model
 large, grid = st.columns([3, 5], gap="medium")
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -46,7 +49,7 @@ with large:
     live_view("The chosen eigenface", [(panel, None)], style="tall")
 with grid:
     tiles = image_tiles([model.mean], ["Mean"], faces.value_range) if 0 in page else []
-    tiles += [eigenface_tile(faces, component, colours) for component in page if component]
+    tiles += eigenface_tiles(view.fit, tuple(filter(None, page)), colours)
     gallery("Eigenfaces", tiles, 7, choices.COMPONENT, k)
 
 if faces.is_colour:
@@ -91,5 +94,8 @@ with st.container(horizontal=True):
     label = f"First {len(first)} eigenfaces (PNG)"
     download_button(label, "sheet", "eigenfaces.png", lambda: sheet(first, colours))
     download_button(
-        "The model (.npz)", "model", "model.npz", lambda: export.model_npz(model, faces.layout)
+        "The model (.npz)",
+        "model",
+        "model.npz",
+        lambda: export.model_npz(model_of(faces), faces.layout),
     )

@@ -12,13 +12,15 @@ from pages.ui.sections.face_space import face_at_pointer, thumbnails
 from pages.ui.state import choices, results
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import Tile, eigenface_tile, face_tile, gallery
+from pages.ui.widgets.early import start_early
+from pages.ui.widgets.gallery import Tile, eigenface_tiles, face_tile, gallery
 from pages.ui.widgets.save import saved_as_drawn
 
 view = open_page(
     "Each face is a point, placed by its **weights**: how much of each eigenface (or component) it "
     "holds. Similar faces lie close together."
 )
+view = start_early(view, max(axis.get() for axis in choices.AXES))
 faces, model = view.faces, view.model
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -43,7 +45,7 @@ points = np.column_stack([results.scores(faces, k) for k in components])
 if not centred:
     points += space.uncentred_shift(model, [k - 1 for k in components])
 titles = [f"Eigenface {k} ({model.variance_ratio[k - 1]:.1%})" for k in components]
-eigenfaces = [eigenface_tile(faces, k).source for k in components]
+eigenfaces = [tile.source for tile in eigenface_tiles(view.fit, tuple(components))]
 figure = scatter(points, titles, results.names(faces), highlighted, view.face)
 if style != "3d":
     figure = with_eigenfaces(figure, *eigenfaces)

@@ -5,7 +5,9 @@ import streamlit as st
 import eigencore as ec
 from pages.ui.frame import link, open_page
 from pages.ui.state import datasets
+from pages.ui.state.fits import model_of
 from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.m_control import chosen_face, live_projection, rule_buttons
 
@@ -14,6 +16,7 @@ view = open_page(
     "the **eigenfaces**, each multiplied by a **weight**. Drag the slider to add them one by one.",
     title="A face is a sum of eigenfaces",
 )
+view = start_early(view, view.m_needs)
 faces = view.faces
 
 live_projection(view, chosen_face(view, with_sum=True), with_sum=True)
@@ -35,5 +38,5 @@ with st.expander("Take this lesson home, as one web page"):
         "Save lesson.html, which contains these people's faces",
         "lesson",
         "lesson.html",
-        lambda: ec.explore(faces, view.model, face=view.face, credit=credit).html.encode(),
+        lambda: ec.explore(faces, model_of(faces), face=view.face, credit=credit).html.encode(),
     )

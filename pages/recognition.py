@@ -26,7 +26,6 @@ if obstacle := sections.obstacle(faces):
     st.info(obstacle)
     link("Data", "Upload faces with a label file, or with one folder for each person")
     st.stop()
-recognizer, m = results.recognizer(faces), view.m
 if (faces.is_test != whole.faces.is_test).any():
     st.info(
         "To be scored, recognition needs held-out faces with labels. This page alone holds out "
@@ -35,6 +34,8 @@ if (faces.is_test != whole.faces.is_test).any():
     )
 
 query = sections.choose_query(view)
+fit, m = view.fit, view.m
+recognizer = results.recognizer(fit)
 steps = saved_as_drawn("The three steps", f"{faces.describe(query)} · m = {m}")
 m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -71,18 +72,23 @@ settings = {"Eigenfaces": eigenfaces, "Fisherfaces": {"method": "fisherfaces"}}
 with steps:
     sections.walk_through(view, query, settings[method.title()])
 with chart:
-    outcomes = {name: results.recognition(faces, m=m, **own) for name, own in settings.items()}
-    curves = {name: results.accuracy_curve(faces, **own) for name, own in settings.items()}
-    plot(charts.accuracy(curves, m, view.model.rank), "Accuracy against m")
+    outcomes = {name: results.recognition(fit, m=m, **own) for name, own in settings.items()}
+    curves = {name: results.accuracy_curve(fit, **own) for name, own in settings.items()}
+    plot(charts.accuracy(curves, m, fit.model.rank), "Accuracy against m")
     outcome = outcomes[method.title()]
     notes = [f"The same three steps name each of {len(outcome.test):,} held-out faces."]
     if len(outcome.unlabelled):
         notes.append(f"Another {len(outcome.unlabelled):,} have no label, so they are not counted.")
     if (tested := curves["Eigenfaces"].tested) < len(outcome.test):
         notes.append(f"To save time, the curves use a random sample of {tested:,} of them.")
-    if recognizer.rank < view.model.rank:
+    if recognizer.rank < fit.model.rank:
         notes.append(
             f"With this many faces, only the first {recognizer.rank:,} eigenfaces are used."
+        )
+    elif fit.model.is_partial:
+        notes.append(
+            f"Only the first {fit.model.rank} eigenfaces have been found. To go further, type a "
+            "larger m beside the slider."
         )
     notes.append("A line turns dotted where its method has no more components to add.")
     st.caption(" ".join(notes))

@@ -29,7 +29,7 @@ NOTICES = {
 }
 
 view = open_page(NOTICES[choices.TOPIC.get()])
-faces, m = view.faces, view.m
+faces = view.faces
 topic = controls.segments("Topic", choices.TOPIC)
 
 if topic in ("routes", "formulas"):
@@ -39,10 +39,11 @@ if topic in ("routes", "formulas"):
         f"The matrix $X$ has one row for each of $n$ = {n:,} training faces of "
         f"{text.size((shape[0], shape[1]))} pixels, with the mean face subtracted."
     )
-    if (n, *shape) != (view.model.n_faces, *faces.shape):
+    training = (~faces.is_test).sum()
+    if (n, *shape) != (training, *faces.shape):
         about_x += (
             f" To keep the slowest route to a few seconds, this is **reduced** from "
-            f"{view.model.n_faces:,} faces of {text.size(faces.shape)}, so the numbers differ from "
+            f"{training:,} faces of {text.size(faces.shape)}, so the numbers differ from "
             "those on other pages."
         )
 else:
@@ -88,7 +89,7 @@ elif topic == "formulas":
         with st.container(horizontal=True, vertical_alignment="center"):
             rule_buttons(view)
     with words:
-        projected, truncated = comparison.both_formulas(m)
+        projected, truncated = comparison.both_formulas(view.m)
         st.latex(r"X\,V_m V_m^\top = U_m S_m V_m^\top")
         st.markdown(
             r"The singular value decomposition (SVD) writes $X = USV^\top$. The left side projects "
@@ -102,7 +103,7 @@ elif topic == "formulas":
             "call $S$."
         )
         st.markdown(
-            f"At m = {m}, the two sides differ by at most "
+            f"At m = {view.m}, the two sides differ by at most "
             f"`{np.abs(projected - truncated).max():.1e}` over all the faces in $X$, which is "
             "only rounding."
         )

@@ -8,15 +8,19 @@ from eigencore.io import export
 from pages.ui.frame import open_page
 from pages.ui.sections.variance import storage
 from pages.ui.state import choices
+from pages.ui.state.fits import model_of
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.downloads import download_button
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
 view = open_page(
     "**Variance** measures how much the faces differ from the mean face. The first few eigenfaces "
     "hold most of it. Drag the slider to keep more."
 )
+if not choices.SINGULAR.get():
+    view = start_early(view, view.m_needs)
 model, m = view.model, view.m
 thresholds = {view.rule.name: view.rule_value}
 
@@ -48,6 +52,7 @@ m_control(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)
 
+model = model_of(view.faces)  # the rest of the page needs every component
 st.subheader("How many eigenfaces keep most of the variance?", anchor=False)
 with st.grid(4, min_column_width=130):
     for share in (0.8, 0.9, 0.95, 0.99):

@@ -5,25 +5,23 @@ from functools import partial
 import eigencore as ec
 from pages.ui.sections import check_my_work, recognition, your_photo
 from pages.ui.state import results
-from pages.ui.state.cores import is_large
+from pages.ui.state.fits import Fit, model_of, model_with
 from pages.ui.state.idle import Task
 from pages.ui.state.photo import face_space
-from pages.ui.state.view import model_of, shaping
+from pages.ui.state.view import shaping
 
 
 def tasks_for(faces: ec.Faces) -> list[Task]:
-    """None for a large dataset, where work that nobody wants would hold up work that is wanted."""
-    if is_large(faces):
-        return []
-    steps = (
-        model_of,
-        results.error_curves,
-        results.leading_weights,
-        lambda faces: shaping(faces).result(),
-        face_space,
-        recognition.prepare,
-        check_my_work.example_verdicts,
-        results.routes,
-    )
-    examples = (partial(your_photo.example, name) for name in your_photo.EXAMPLES)
-    return [*(partial(step, faces) for step in steps), *examples]
+    """In about the order in which a visitor comes to need them."""
+    return [
+        partial(model_with, faces, 1),
+        partial(results.leading_weights, faces),
+        lambda: results.error_curves(Fit(faces, model_of(faces))),
+        lambda: shaping(faces).result(),
+        partial(face_space, faces),
+        *recognition.first_visit(faces),
+        partial(check_my_work.example_verdicts, faces),
+        partial(results.routes, faces),
+        *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),
+        *recognition.first_clicks(faces),
+    ]

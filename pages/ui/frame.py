@@ -15,14 +15,17 @@ from pages.ui.state.idle import idle
 from pages.ui.state.store import GRACE_SECONDS
 from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
+from pages.ui.state.waiting import showing_waits
 from pages.ui.widgets import controls, uploader
 from pages.ui.widgets.chart import preload_plotly
 from pages.ui.widgets.component import WEB, mount, source
+from pages.ui.widgets.early import finishing_later
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
 SCRIPT = source("page.js") + source("saving.js")
+STYLE = source("page.css") + source("progress.css")
 
 
 class Page(NamedTuple):
@@ -61,7 +64,7 @@ def main() -> None:
     _talk_to_browser()
     _draw_sidebar()
     try:
-        with idle.drawing(), save_menu():
+        with idle.drawing(), showing_waits(), finishing_later(), save_menu():
             page.run()
     except ec.DataError as error:
         text.show_error(error)
@@ -132,9 +135,9 @@ def _talk_to_browser() -> None:
     # Messages come in through one element and the answer goes out through another, since an
     # element's data is fixed before its value can be read.
     with backstage:
-        inbox = mount("page", SCRIPT, key="inbox", data=None, on_post_change=lambda: None).get(
-            "post"
-        )
+        inbox = mount(
+            "page", SCRIPT, STYLE, key="inbox", data=None, on_post_change=lambda: None
+        ).get("post")
     is_for_this_session = not inbox or inbox["session"] == address.session()
     if inbox and is_for_this_session:
         address.receive(inbox["messages"])
@@ -151,7 +154,7 @@ def _talk_to_browser() -> None:
         "paths": [page.path for page in PAGES.values()],
     }
     with backstage:
-        mount("page", SCRIPT, key="answer", data=answer)
+        mount("page", SCRIPT, STYLE, key="answer", data=answer)
         preload_plotly()
         _stay_alive()
     if not is_for_this_session:

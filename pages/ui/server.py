@@ -23,7 +23,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pages.ui.state import uploads, visitor
 from pages.ui.state.datasets import Sent
 from pages.ui.state.idle import idle
-from pages.ui.state.store import BACKGROUND, GRACE_SECONDS, downloads, held
+from pages.ui.state.store import GRACE_SECONDS, downloads, held
 from pages.ui.widgets.downloads import Download
 
 PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
@@ -59,7 +59,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         host = st.get_option("server.address").replace("0.0.0.0", "localhost")
         url = f"{scheme}://{host}:{st.get_option('server.port')}{BASE}/"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
-    Thread(target=idle.work, name=BACKGROUND, daemon=True).start()
+    Thread(target=idle.work, daemon=True).start()
     sweeper = asyncio.create_task(sweep())
     yield
     sweeper.cancel()

@@ -76,6 +76,7 @@ def explore(
         make_view(sculpted, at_zero, exact=False, key="sculpt", style="beside tall smooth"),
         keyed(scene, "sum"),
     ]
+    first = range(min(model.rank, EIGENFACES) + 1)
     data = {
         "messages": [b64encode(message).decode() for message in messages],
         "faces": [
@@ -87,8 +88,8 @@ def explore(
             for index, view in zip(shown, views, strict=True)
         ],
         "eigenfaces": [
-            [projection.icon_of(model, k, limits, pixels=10_400), _caption(model, k)]
-            for k in range(min(model.rank, EIGENFACES) + 1)
+            [icon, _caption(model, k)]
+            for k, icon in projection.icons_of(model, first, limits, pixels=10_400).items()
         ],
         "kept": model.variance_kept[: _last_m(model) + 1].round(8).tolist(),
     }
@@ -113,7 +114,7 @@ def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[bytes, l
     last, limits = _last_m(model), faces.value_range
     counts = [int(m) for m in projection.stop_values(last, COUNT, 0)]
     start = min(counts, key=lambda m: abs(m - 60))
-    icons = {k: projection.icon_of(model, k, limits) for k in counts}
+    icons = projection.icons_of(model, counts, limits)
     sliders: list[Slider] = []
     views = []
     for place, index in enumerate(shown):
@@ -128,7 +129,7 @@ def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[bytes, l
             (Panel("≈ Projection", image, limits, "grey"), Motion()),
         ]
         # The pictures are in the scene, so each view brings only its own weights.
-        written = projection.written_sum(weights, counts, lambda _: "")
+        written = projection.written_sum(weights, counts, lambda shown: dict.fromkeys(shown, ""))
         values = {name: (start, text(start))}
         views.append(make_view(panels, values, exact=False, key="sum", m=start, sum=written))
     layers = [model.mean, *model.eigenfaces[:last], *faces.images[shown]]

@@ -19,7 +19,7 @@ STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
 IMAGE, MEAN, FIRST_FRAME = 0, 1, 2  # the scene's layers
 FIRST_TERMS = 6  # of the written sum; the newest one follows them
 
-Icon = Callable[[int], str]  # an eigenface as an image URI, counting from 1; 0 is the mean
+Icons = Callable[[tuple[int, ...]], dict[int, str]]  # as `icons_of`, for one model
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ def prepare(
     rule: Rule,
     *,
     psnr: bool = False,
-    icon: Icon | None = None,
+    icons: Icons | None = None,
 ) -> Subject:
-    """Project the image at every stop of this rule's slider. With `icon`, write the sum too."""
+    """Project the image at every stop of this rule's slider. With `icons`, write the sum too."""
     subject = replace(Subject.of(model, image), peak=compression.peak(faces) if psnr else None)
     weights = subject.weights
     values = stop_values(model.rank, rule, SCENE_BYTES // image.size - len(STRIP) - FIRST_FRAME)
@@ -68,7 +68,7 @@ def prepare(
         lambda m: [(FIRST_FRAME + counts.index(m), 1)],
     )
     stages = {m: frames[counts.index(m)].copy() for m in strip}
-    terms = icon and written_sum(weights, counts, icon)
+    terms = icons and written_sum(weights, counts, icons)
     scene = make_scene([slider], [image, model.mean, *frames], sum=terms)
     return replace(subject, stages=stages, scene=scene)
 
@@ -107,16 +107,21 @@ def motions(centred: bool) -> list[Motion | None]:
     return [None, Motion(1, [(MEAN, -centred)]), Motion(-1, [(IMAGE, 1)])]
 
 
-def icon_of(model: Model, component: int, limits: Limits, pixels: int = 2600) -> str:
-    """An `Icon`, given the model and the faces' range of values."""
-    image = model.eigenfaces[component - 1] if component else model.mean
-    return thumbnail(image, around_zero(image) if component else limits, pixels=pixels)
+def icons_of(
+    model: Model, components: Sequence[int], limits: Limits, pixels: int = 2600
+) -> dict[int, str]:
+    """These eigenfaces, counted from 1, as image URIs. Number 0 is the mean, drawn in `limits`."""
+    icons = {0: thumbnail(model.mean, limits, pixels=pixels)} if 0 in components else {}
+    numbers = [k for k in components if k]
+    for k, image in zip(numbers, model.eigenfaces[[k - 1 for k in numbers]], strict=True):
+        icons[k] = thumbnail(image, around_zero(image), pixels=pixels)
+    return icons
 
 
-def written_sum(weights: Floats, counts: Iterable[int], icon: Icon) -> dict[int, tuple[str, str]]:
+def written_sum(weights: Floats, counts: Iterable[int], icons: Icons) -> dict[int, tuple[str, str]]:
     """The picture and the weight of the first terms, and of the newest term at each m."""
-    shown = sorted({*range(min(FIRST_TERMS, len(weights)) + 1), *counts})
-    return {k: (icon(k), _signed(weights[k - 1]) if k else "") for k in shown}
+    shown = tuple(sorted({*range(min(FIRST_TERMS, len(weights)) + 1), *counts}))
+    return {k: (icon, _signed(weights[k - 1]) if k else "") for k, icon in icons(shown).items()}
 
 
 def bare_scene(model: Model, rule: Rule) -> bytes:
@@ -141,7 +146,9 @@ def m_slider(
 
         rounds = (0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
         ticks: Sequence[float] = [*(m for m in rounds if at(m) < 0.93), last]
-        bounds = {"min": 0, "max": last, "step": 1}
+        # With a partial model, typing a larger m asks for the others.
+        most = min(model.n_faces - 1, model.mean.size) if model.is_partial else last
+        bounds = {"min": 0, "max": most, "step": 1}
     else:
 
         def at(value: float) -> float:

@@ -9,8 +9,8 @@ from eigencore.checking import Marks, Verdict, check
 from eigencore.figures.panels import Panel
 from pages.ui import text
 from pages.ui.state import choices
+from pages.ui.state.fits import model_of
 from pages.ui.state.store import small_results
-from pages.ui.state.view import model_of
 from pages.ui.widgets.component import mount
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.gallery import gallery, image_tiles

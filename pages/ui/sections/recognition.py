@@ -1,6 +1,8 @@
 """Recognition: one face step by step, the scores, the Fisherfaces and the closer looks."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,19 @@ from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.recognition import Curve, Recognition, Search
 from pages.ui import text
 from pages.ui.state import choices, results
+from pages.ui.state.fits import Fit, first_of, is_staged, model_of
+from pages.ui.state.idle import Task
 from pages.ui.state.store import models
 from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import Tile, eigenface_tile, face_thumbnail, face_tile, gallery
+from pages.ui.widgets.gallery import Tile, eigenface_tiles, face_thumbnail, face_tile, gallery
 from pages.ui.widgets.meters import Colour, Meter, Reading, meters
 
 STRIP = 14
 PLACES = ("Nearest training face", "Second nearest", "Third nearest", "Fourth nearest")
+USUAL = {"method": "eigenfaces", "skip": 0, "distance": "euclidean", "whiten": False}
+ENOUGH = 200  # components of a large dataset, unless the visitor asks for more
 NO_WEIGHTS = "At m = 0 there is nothing to compare."
 
 
@@ -32,13 +38,22 @@ class ScoredView(View):
     def faces(self) -> ec.Faces:
         return _scored(super().faces)
 
+    @property
+    def model(self) -> ec.Model:
+        return _fit_for(self.faces, self.m_needs + choices.SKIP.get()).model
 
-def prepare(faces: ec.Faces) -> None:
-    """Work out what the page needs at its default settings."""
-    if not obstacle(faces := _scored(faces)):
-        usual = {"skip": 0, "distance": "euclidean", "whiten": False}
-        results.accuracy_curve(faces, method="eigenfaces", **usual)
-        results.accuracy_curve(faces, method="fisherfaces")
+
+def first_visit(faces: ec.Faces) -> list[Task]:
+    """The slow parts of the page at its default settings."""
+    usual: list[dict[str, Any]] = [USUAL, {"method": "fisherfaces"}]
+    return [partial(_ahead, faces, results.accuracy_curve, settings) for settings in usual]
+
+
+def first_clicks(faces: ec.Faces) -> list[Task]:
+    """The slow parts of what one click on the page may ask for."""
+    changes: list[dict[str, Any]] = [{"whiten": True}, {"distance": "cosine"}, {"skip": 1}]
+    curves = [partial(_ahead, faces, results.accuracy_curve, USUAL | one) for one in changes]
+    return [*curves, partial(_ahead, faces, results.unknowns, {"m": choices.M.default} | USUAL)]
 
 
 def obstacle(faces: ec.Faces) -> str | None:
@@ -81,7 +96,7 @@ def choose_query(view: View) -> int:
 
 def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
     """The three steps that name one face. All of them follow the drag of m."""
-    faces, search = view.faces, results.search(view.faces, query, **settings)
+    faces, search = view.faces, results.search(view.fit, query, **settings)
     face, weights, distances, match = st.columns([3, 6, 4, 3], gap="medium")
     with face:
         st.markdown("**Who is this?**")
@@ -138,10 +153,10 @@ def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -
 
 def both_kinds_of_face(view: View) -> None:
     """The first eigenfaces beside the first Fisherfaces, and what tells them apart."""
-    faces, fisherfaces = view.faces, results.recognizer(view.faces).fisherfaces
+    fisherfaces = results.recognizer(view.fit).fisherfaces
     left, right = st.columns(2, gap="large")
     with left:
-        tiles = [eigenface_tile(faces, k) for k in range(1, min(5, view.model.rank) + 1)]
+        tiles = eigenface_tiles(view.fit, range(1, min(5, view.model.rank) + 1))
         gallery("The first eigenfaces", tiles, 5)
         st.markdown(
             "**Eigenfaces** are the patterns in which the faces differ most, for any reason. PCA "
@@ -183,7 +198,7 @@ def mistakes(view: View, outcome: Recognition) -> None:
 
 def unknown_people(view: View, settings: dict[str, Any]) -> None:
     """The two kinds of error that come with refusing to name distant faces."""
-    unknowns = results.unknowns(view.faces, m=view.m, **settings)
+    unknowns = results.unknowns(view.fit, m=view.m, **settings)
     st.markdown(
         "A stranger also has a nearest face. So we set a **threshold**, and answer “unknown” when "
         "even the nearest training face is further away than that. To try it, the fit is repeated "
@@ -202,6 +217,16 @@ def unknown_people(view: View, settings: dict[str, Any]) -> None:
         st.caption("Books call these errors false accepts and false rejects.")
     with chart:
         plot(charts.error_rates(unknowns, threshold), "Error rates")
+
+
+def _fit_for(faces: ec.Faces, needed: float) -> Fit:
+    is_enough = needed <= ENOUGH and is_staged(faces)
+    return Fit(faces, first_of(faces, ENOUGH) if is_enough else model_of(faces))
+
+
+def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, Any]) -> None:
+    if not obstacle(faces := _scored(faces)):
+        result(_fit_for(faces, 0), **settings)
 
 
 def _scored(faces: ec.Faces) -> ec.Faces:

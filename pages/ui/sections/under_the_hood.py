@@ -12,8 +12,9 @@ from eigencore.images import Array, Floats
 from eigencore.routes import Comparison
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices, results
+from pages.ui.state.fits import model_of
 from pages.ui.state.store import models, small_results
-from pages.ui.state.view import View, model_of
+from pages.ui.state.view import View
 from pages.ui.widgets.live import live_view
 
 # SciPy's solver holds up every other visitor, for a noticeable time above this many pixels.
@@ -107,7 +108,7 @@ def _eigenpairs(faces: ec.Faces, m: int) -> str:
     return printout.eigenpairs(faces, model_of(faces), m, signs)
 
 
-@small_results.remember()
+@small_results.remember("Using both formulas")
 def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> bytes:
     """Two layers for each m that the slider stops at: one by each formula."""
     model, comparison, rule = model_of(faces), results.routes(faces), RULES[rule_name]
@@ -123,7 +124,7 @@ def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> bytes:
     return make_scene([slider], layers)
 
 
-@small_results.remember()
+@small_results.remember("Working out the covariance")
 def _corners(faces: ec.Faces) -> tuple[str, str]:
     return printout.corners(faces, model_of(faces))
 

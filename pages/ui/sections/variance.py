@@ -2,8 +2,9 @@
 
 import eigencore as ec
 from eigencore import compression
+from pages.ui.state.fits import model_of
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, model_of
+from pages.ui.state.view import View
 from pages.ui.widgets.meters import Meter, Reading, meters
 
 

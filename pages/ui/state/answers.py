@@ -12,13 +12,12 @@ from eigencore.checking import Marks, Verdicts, holds_a_class, mark_class, read_
 from eigencore.checking.checker import NO_ANSWERS
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
+from pages.ui.state.fits import model_of
 from pages.ui.state.jobs import Job, Progress
-from pages.ui.state.store import BACKGROUND
-from pages.ui.state.view import model_of
 
 T = TypeVar("T")
 
-_checkers = ThreadPoolExecutor(4, f"{BACKGROUND} check")
+_checkers = ThreadPoolExecutor(4, "checking")
 
 
 @dataclass(frozen=True, eq=False)

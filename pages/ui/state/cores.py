@@ -7,7 +7,7 @@ products a hundred times slower. Each visitor gets one thread, and only a large 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Lock
+from threading import Lock, Semaphore
 
 from threadpoolctl import threadpool_limits
 
@@ -17,7 +17,8 @@ LARGE_FIT = 2e10  # n * d * min(n, d): about a second
 
 threadpool_limits(1, "blas")
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's copy, which loads later
-_queue = Lock()
+_slots = Semaphore(2)  # so that a page's work need not wait for the work done ahead
+_counting, _running = Lock(), 0
 
 
 def is_large(faces: ec.Faces) -> bool:
@@ -31,6 +32,18 @@ def queue_if_large(faces: ec.Faces) -> Iterator[None]:
     """Small fits go ahead. Large ones queue, which bounds memory, and use half of the cores."""
     if not is_large(faces):
         yield
-    else:
-        with _queue, threadpool_limits(max(1, (os.cpu_count() or 1) // 2), "blas"):
+        return
+    with _slots:
+        _count_running(+1)
+        try:
             yield
+        finally:
+            _count_running(-1)
+
+
+def _count_running(change: int) -> None:
+    """The number of threads is one setting for the whole process."""
+    global _running
+    with _counting:
+        _running += change
+        threadpool_limits(max(1, (os.cpu_count() or 1) // 2) if _running else 1, "blas")

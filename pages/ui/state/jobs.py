@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from eigencore import DataError
 from pages.ui.state.store import models, weigh
+from pages.ui.state.waiting import Bar
 
 T = TypeVar("T")
 Progress = Callable[[float, str], object]
@@ -17,7 +18,7 @@ class Job(Generic[T]):
     """`work` is given a function to report its progress to."""
 
     def __init__(self, work: Callable[[Progress], T], workers: Executor) -> None:
-        self.progress = 0.0, "Starting"
+        self.bar = Bar()
         self.outcome: Future[T | DataError] = workers.submit(self._run, work)
 
     @property
@@ -33,12 +34,9 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[Progress], T]) -> T | DataError:
         try:
-            return work(self._report)
+            return work(self.bar)
         except DataError as error:
             return DataError(str(error))  # without the traceback, which holds the arrays
-
-    def _report(self, done: float, doing: str) -> None:
-        self.progress = done, doing
 
 
 def shared_job(key: Hashable, work: Callable[[Progress], T]) -> Job[T]:

@@ -13,9 +13,9 @@ from eigencore.io import open_photo
 from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
 from eigencore.rules import Rule
 from pages.ui.state import choices
+from pages.ui.state.fits import model_of
 from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
-from pages.ui.state.view import model_of
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from eigencore.pca import training_matrix
 from eigencore.recognition import Curve, Recognition, Recognizer, Search, Unknowns
 from eigencore.routes import Comparison, compare_routes
 from pages.ui.state.cores import queue_if_large
+from pages.ui.state.fits import Fit, model_with
 from pages.ui.state.store import models, small_results
-from pages.ui.state.view import model_of
 
 LEADING = 50  # components that come in one pass, and in which neighbours are sought
 
@@ -25,9 +25,9 @@ def mean_face(faces: ec.Faces) -> Floats:
 
 
 @small_results.remember("Measuring the held-out faces")
-def error_curves(faces: ec.Faces) -> dict[str, Floats]:
+def error_curves(fit: Fit) -> dict[str, Floats]:
     """RMSE against m, for the training faces and any held-out ones."""
-    model = model_of(faces)
+    faces, model = fit.faces, fit.model
     curves = {"Training faces": compression.training_errors(model)}
     if faces.is_test.any():
         unseen = faces.images[faces.is_test]
@@ -38,7 +38,7 @@ def error_curves(faces: ec.Faces) -> dict[str, Floats]:
 @small_results.remember("Placing the faces")
 def leading_weights(faces: ec.Faces) -> Floats:
     """(n, up to LEADING): every face's first weights."""
-    model = model_of(faces)
+    model = model_with(faces, LEADING)
     return model.project(faces.images, min(LEADING, model.rank))
 
 
@@ -47,7 +47,7 @@ def scores(faces: ec.Faces, component: int) -> Floats:
     """(n,): every face's coordinate on one component, counted from 1."""
     if component <= LEADING:
         return leading_weights(faces)[:, component - 1]
-    return space.coordinates(model_of(faces), faces.images, [component - 1])[:, 0]
+    return space.coordinates(model_with(faces, component), faces.images, [component - 1])[:, 0]
 
 
 @small_results.remember()
@@ -64,27 +64,28 @@ def routes(faces: ec.Faces) -> Comparison:
 
 
 @models.remember("Preparing recognition")
-def recognizer(faces: ec.Faces) -> Recognizer:
-    model = model_of(faces)
-    with queue_if_large(faces):
-        return Recognizer(faces, model)
+def recognizer(fit: Fit) -> Recognizer:
+    with queue_if_large(fit.faces):
+        return Recognizer(fit.faces, fit.model)
 
 
-@small_results.remember()
-def recognition(faces: ec.Faces, **settings: Any) -> Recognition:
-    return recognizer(faces).recognize(**settings)
+@small_results.remember("Naming the held-out faces")
+def recognition(fit: Fit, **settings: Any) -> Recognition:
+    return recognizer(fit).recognize(**settings)
 
 
-@small_results.remember()
-def search(faces: ec.Faces, face: int, **settings: Any) -> Search:
-    return recognizer(faces).search(face, **settings)
+@small_results.remember("Measuring the distances")
+def search(fit: Fit, face: int, **settings: Any) -> Search:
+    return recognizer(fit).search(face, **settings)
 
 
 @small_results.remember("Trying every m")
-def accuracy_curve(faces: ec.Faces, **settings: Any) -> Curve:
-    return recognizer(faces).curve(**settings)
+def accuracy_curve(fit: Fit, **settings: Any) -> Curve:
+    return recognizer(fit).curve(**settings)
 
 
-@small_results.remember()
-def unknowns(faces: ec.Faces, **settings: Any) -> Unknowns:
-    return recognizer(faces).unknowns(**settings)
+@small_results.remember("Fitting again without the strangers")
+def unknowns(fit: Fit, **settings: Any) -> Unknowns:
+    prepared = recognizer(fit)
+    with queue_if_large(fit.faces):
+        return prepared.unknowns(**settings)

@@ -3,18 +3,20 @@
 import os
 from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
-from functools import wraps
+from functools import partial, wraps
+from inspect import unwrap
 from math import inf
-from threading import Condition, current_thread
+from threading import Condition
 from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
 from cachetools import TTLCache, cached
 
+from pages.ui.state.waiting import with_bar
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
-BACKGROUND = "background"  # starts the name of a thread that has no page to show a spinner on
 BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "3100")) * 2**20
 # How long work outlasts its tab. Streamlit keeps the tab's session for just as long.
 GRACE_SECONDS = st.get_option("server.disconnectedSessionTTL")
@@ -42,35 +44,39 @@ class Store:
         with self.lock:
             return self.items.pop(key, None)
 
+    def has(self, remembered: Callable[..., object], *args: Any) -> bool:
+        """Whether this call of a remembered function would find its result waiting."""
+        return self.get(_key(unwrap(remembered), *args)) is not None
+
     def drop_expired(self) -> None:
         with self.lock:
             self.items.expire()
 
     def remember(self, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
-        """Cache a function, with a spinner if `waiting` is given.
+        """Cache a function, with a progress bar if `waiting` is given.
 
         Visitors who ask for the same thing at once share one computation. Arguments count by
         their `digest` if they have one, since Streamlit's own caches only sample large arrays.
         """
 
         def decorate(compute: Callable[P, T]) -> Callable[P, T]:
-            def key(*args: Any, **kwargs: Any) -> Hashable:
-                values = (*args, *kwargs.values())
-                return compute, *kwargs, *(getattr(value, "digest", value) for value in values)
-
+            key = partial(_key, compute)
             shared = cached(self.items, key=key, condition=self.lock)(compute)
 
             @wraps(compute)
             def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-                is_silent = not waiting or current_thread().name.startswith(BACKGROUND)
-                if is_silent or self.get(key(*args, **kwargs)) is not None:
+                if not waiting or self.get(key(*args, **kwargs)) is not None:
                     return shared(*args, **kwargs)
-                with st.spinner(waiting, show_time=True):
-                    return shared(*args, **kwargs)
+                return with_bar(waiting, partial(shared, *args, **kwargs))
 
             return recall
 
         return decorate
+
+
+def _key(compute: object, /, *args: Any, **kwargs: Any) -> Hashable:
+    values = (*args, *kwargs.values())
+    return compute, *kwargs, *(getattr(value, "digest", value) for value in values)
 
 
 def weigh(item: object) -> int:

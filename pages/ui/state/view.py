@@ -3,20 +3,21 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import eigencore as ec
-from eigencore.images import Floats, Shape, shape_within
+from eigencore.images import Shape, shape_within
 from eigencore.io import Reading, interpret
 from eigencore.rules import ABOVE, COUNT, RULES, Rule
 from pages.ui.state import choices, datasets
-from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Dataset
+from pages.ui.state.fits import Fit, first_of, model_of
 from pages.ui.state.jobs import Job, shared_job
-from pages.ui.state.store import models, small_results
+from pages.ui.state.store import models
 
 HOLDOUTS = (0, 10, 20, 30, 40, 50)  # percent
 OWN_HOLDOUT = 30  # percent, for a page that needs a split and finds none; such pages share one fit
@@ -29,6 +30,7 @@ class View:
     dataset: Dataset
     needs_holdout: int | None = None  # the percentage to hold out if nothing else is
     most: int | None = None  # the largest m, on a page whose model is not the pixels'
+    first: int | None = None  # the model has only this many components, to save waiting for all
 
     @property
     def corrections(self) -> dict[str, Any]:
@@ -100,7 +102,16 @@ class View:
 
     @property
     def model(self) -> ec.Model:
-        return model_of(self.faces)
+        return first_of(self.faces, self.first) if self.first else model_of(self.faces)
+
+    @property
+    def fit(self) -> Fit:
+        return Fit(self.faces, self.model)
+
+    @property
+    def m_needs(self) -> float:
+        """How many components the control for m needs. A share of the variance may need all."""
+        return choices.M.get() if self.rule is COUNT else inf
 
     @property
     def rule(self) -> Rule:
@@ -158,22 +169,6 @@ def realigning(dataset: Dataset, align: bool | None) -> Job[Dataset] | None:
 def shaping(faces: ec.Faces) -> Job[ec.Appearance]:
     """The job that fits shape and texture to these faces."""
     return shared_job((faces.digest, "appearance"), partial(ec.fit_appearance, faces))
-
-
-@models.remember("Fitting the eigenfaces")
-def model_of(faces: ec.Faces) -> ec.Model:
-    """The one fit of these faces that all pages and visitors share."""
-    try:
-        with queue_if_large(faces):
-            return ec.fit(faces)
-    except ec.DataError as error:
-        raise ec.DataError(f"{error} Change the faces in use on the Data page.") from None
-
-
-@small_results.remember()
-def weights_of(faces: ec.Faces, face: int) -> Floats:
-    """All the weights of one face."""
-    return model_of(faces).project(faces.images[face])
 
 
 @models.remember("Reading the faces again")

@@ -12,6 +12,7 @@ import streamlit as st
 
 from pages.ui.state import visitor
 from pages.ui.state.store import downloads
+from pages.ui.state.waiting import with_bar
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,7 @@ def download_button(
     if key not in wanted:
         return
     try:
-        with st.spinner("Making the file"):
-            file = Download(file_name, make())
+        file = Download(file_name, with_bar("Making the file", make))
     except Exception:  # not a new click, after which the file is still wanted
         wanted.discard(key)
         raise

@@ -11,9 +11,9 @@ from eigencore.figures import slides
 from eigencore.figures.pixels import Colours, Limits, around_zero, from_data_uri, png, thumbnail
 from eigencore.images import Array
 from pages.ui.state import address
+from pages.ui.state.fits import Fit
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import small_results
-from pages.ui.state.view import model_of
 from pages.ui.widgets.component import mount
 from pages.ui.widgets.save import offer
 
@@ -87,10 +87,12 @@ def face_thumbnail(faces: ec.Faces, face: int, pixels: int) -> str:
 
 
 @small_results.remember()
-def eigenface_tile(faces: ec.Faces, component: int, colours: Colours = "grey") -> Tile:
-    """A tile that chooses this component, counted from 1."""
-    model = model_of(faces)
-    image, share = model.eigenfaces[component - 1], 100 * model.variance_ratio[component - 1]
-    source = thumbnail(image, around_zero(image), colours)
-    caption = f"{component} · {share:.1f}%" if share >= 1 else f"{component} · {share:.2g}%"
-    return Tile(source, caption, f"Eigenface {component}", component)
+def eigenface_tiles(fit: Fit, components: Sequence[int], colours: Colours = "grey") -> list[Tile]:
+    """Tiles that choose these components, which are counted from 1."""
+    rows, tiles = [k - 1 for k in components], []
+    shares = 100 * fit.model.variance_ratio[rows]
+    for k, image, share in zip(components, fit.model.eigenfaces[rows], shares, strict=True):
+        caption = f"{k} · {share:.1f}%" if share >= 1 else f"{k} · {share:.2g}%"
+        source = thumbnail(image, around_zero(image), colours)
+        tiles.append(Tile(source, caption, f"Eigenface {k}", k))
+    return tiles

@@ -16,8 +16,9 @@ from eigencore.figures.pixels import Colours, own_limits
 from eigencore.figures.slides import Frame
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices
+from pages.ui.state.fits import Fit
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, current, model_of
+from pages.ui.state.view import View, current
 from pages.ui.widgets import controls
 from pages.ui.widgets.gallery import gallery, image_tiles
 from pages.ui.widgets.live import live_view
@@ -26,7 +27,7 @@ from pages.ui.widgets.live import live_view
 def m_control(view: View) -> None:
     """The control for a page with no face to follow it."""
     values = {view.rule.name: (view.rule_value, projection.readout(view.model, view.m))}
-    live_view("m", [], _bare_scene(view.faces, view.rule.name), values)
+    live_view("m", [], _bare_scene(view.fit, view.rule.name), values)
 
 
 def rule_buttons(view: View, *, explain: bool = True) -> None:
@@ -49,7 +50,7 @@ def live_projection(
     (panels, caption), written = frame(m), None
     if with_sum:
         panels[1] = replace(panels[1], title="≈ Projection")
-        written = projection.written_sum(subject.weights, [m], partial(_icon, faces))
+        written = projection.written_sum(subject.weights, [m], partial(_icons, view.fit))
     live_view(
         "Projection",
         list(zip(panels, projection.motions(look.get("centred", False)), strict=False)),
@@ -65,7 +66,7 @@ def live_projection(
 
 def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Subject:
     """The chosen face, ready for `live_projection`."""
-    return _subject_of(view.faces, view.face, view.rule.name, psnr, with_sum)
+    return _subject_of(view.fit, view.face, view.rule.name, psnr, with_sum)
 
 
 def growth_strip(
@@ -88,18 +89,18 @@ def _change_rule(name: str) -> None:
     choices.RULE.set(name)
 
 
-@small_results.remember()
-def _subject_of(faces: ec.Faces, face: int, rule: str, psnr: bool, with_sum: bool) -> Subject:
-    icon = partial(_icon, faces) if with_sum else None
-    image = faces.images[face]
-    return projection.prepare(faces, model_of(faces), image, RULES[rule], psnr=psnr, icon=icon)
+@small_results.remember("Projecting the face")
+def _subject_of(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> Subject:
+    icons = partial(_icons, fit) if with_sum else None
+    image = fit.faces.images[face]
+    return projection.prepare(fit.faces, fit.model, image, RULES[rule], psnr=psnr, icons=icons)
 
 
 @small_results.remember()
-def _icon(faces: ec.Faces, component: int) -> str:
-    return projection.icon_of(model_of(faces), component, faces.value_range)
+def _icons(fit: Fit, components: tuple[int, ...]) -> dict[int, str]:
+    return projection.icons_of(fit.model, components, fit.faces.value_range)
 
 
 @small_results.remember()
-def _bare_scene(faces: ec.Faces, rule: str) -> bytes:
-    return projection.bare_scene(model_of(faces), RULES[rule])
+def _bare_scene(fit: Fit, rule: str) -> bytes:
+    return projection.bare_scene(fit.model, RULES[rule])

@@ -4,7 +4,8 @@ import streamlit as st
 
 import eigencore as ec
 from pages.ui.state import choices
-from pages.ui.state.view import model_of, shaping
+from pages.ui.state.fits import model_of
+from pages.ui.state.view import shaping
 from pages.ui.widgets import controls
 from pages.ui.widgets.progress import wait_for
 

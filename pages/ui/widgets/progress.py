@@ -1,11 +1,9 @@
-"""A bar that follows a job."""
+"""The bar that follows a job."""
 
-from concurrent.futures import wait
 from typing import TypeVar
 
 import streamlit as st
 
-from pages.ui import text
 from pages.ui.state.jobs import Job
 
 T = TypeVar("T")
@@ -13,9 +11,5 @@ T = TypeVar("T")
 
 def wait_for(job: Job[T]) -> T:
     """The job's result, with a progress bar until there is one."""
-    bar = st.empty()
-    while wait([job.outcome], timeout=0.1).not_done:
-        done, doing = job.progress
-        bar.progress(done, text.plain(doing))
-    bar.empty()
+    job.bar.follow(job.outcome, st.empty())
     return job.result()

@@ -7,7 +7,7 @@ export default function showLive({ data, parentElement }) {
   const message = unpack(data);
   if (!views.has(message.key)) views.set(message.key, { moved: {}, sent: 0 });
   const view = views.get(message.key);
-  if (message.is_scene) view.scene = unpack(message.body);
+  if (message.is_scene) view.newestScene = unpack(message.body);
   else Object.assign(view, { state: message, parentElement });
   if (view.state) render(view);
   return () => {
@@ -30,10 +30,13 @@ const sizeOf = (shape) => shape.reduce((size, side) => size * side);
 const short = (value, digits) => String(+value.toPrecision(digits)).replace("-", "−");
 
 function render(view) {
-  const { state, scene } = view;
+  const { state } = view;
+  // A slider that is being dragged keeps its stops until it is let go.
+  const isDragged = view.busy && view.controls.every(({ slider }) => slider.name in state.values);
+  const scene = isDragged ? view.scene : (view.scene = view.newestScene);
   const sliders = scene?.sliders.filter((slider) => slider.name in state.values) ?? [];
   // Rebuilding would drop the keyboard focus, so do it only when the parts change.
-  const parts = JSON.stringify([state.panels.length, sliders.map((s) => [s.name, s.ticks])]);
+  const parts = JSON.stringify([state.panels.length, sliders.map((s) => [s.name, s.label])]);
   if (view.parts !== parts) {
     clearTimeout(view.timer);
     Object.assign(view, { timer: null, busy: false, sent: 0 });
@@ -46,7 +49,7 @@ function render(view) {
     view.parts = parts;
   }
   view.root.className = `live ${state.style}`;
-  view.controls.forEach((control, i) => (control.slider = sliders[i]));
+  view.controls.forEach((control, i) => control.use(sliders[i]));
   // An answer to an earlier move must not pull the thumb back.
   if (view.busy || state.received < view.sent) return;
   view.moved = {};

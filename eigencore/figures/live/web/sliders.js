@@ -5,24 +5,29 @@ function closest(stops, property, target) {
   return gaps.indexOf(Math.min(...gaps));
 }
 
-function buildControl(view, parent, { name, label, ticks, field, play, icons }) {
+function buildControl(view, parent, { name, label, field, play, icons }) {
   const row = add(parent, "div", { className: field || play ? "control main" : "control" });
   const ends = icons.map(() => add(row, "img", { alt: "" }));
   const readout = add(row, "output");
   const button = play && add(row, "button", { ariaLabel: "Play", title: "Play from the start" });
   const track = add(row, "div", { className: "track" });
   const range = add(track, "input", { type: "range", max: 1, step: "any", ariaLabel: label });
-  for (const [at, text] of ticks) add(track, "span", { textContent: text }).style.setProperty("--at", at);
   const box = field && add(add(row, "label", { textContent: `${label} =` }), "input", { type: "number" });
 
   const control = {
+    use(slider) {
+      if (slider === control.slider) return;
+      control.slider = slider;
+      for (const tick of track.querySelectorAll("span")) tick.remove();
+      for (const [at, text] of slider.ticks) add(track, "span", { textContent: text }).style.setProperty("--at", at);
+    },
     show(index, value, text) {
       Object.assign(control, { index, value });
       ends.forEach((end, i) => (end.src = control.slider.icons[i]));
       range.value = control.slider.stops[index].at;
       range.ariaValueText = readout.textContent = text;
       // What is being typed stays, unless the value itself has changed.
-      if (box && (view.busy || box.shown !== value)) Object.assign(box, control.slider.field, { value, shown: value });
+      if (box) Object.assign(box, control.slider.field, (view.busy || box.shown !== value) && { value, shown: value });
     },
   };
   const moveTo = (control.moveTo = (index) => {

@@ -9,10 +9,12 @@ from eigencore.figures.pixels import around_zero
 from eigencore.lesson import charts, directions, drawings, scenes
 from pages.ui.sections.learn.layout import explain, face_button, pixel_of, show_drawing, show_film
 from pages.ui.state import choices
+from pages.ui.state.fits import Fit, model_of
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, model_of, weights_of
+from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.gallery import gallery, image_tiles
 
 FIRST_TERMS = 11  # written out under the sum
@@ -48,6 +50,7 @@ def eigenface(view: View) -> None:
 
 
 def weight(view: View) -> None:
+    view = start_early(view, choices.COMPONENT.get())
     model, (height, width) = view.model, view.faces.shape
     component = choices.COMPONENT.get(model.rank)
     dot = directions.dot_product(model, view.faces.images[view.face], component - 1)
@@ -68,11 +71,13 @@ def weight(view: View) -> None:
 
 
 def growing_sum(view: View) -> None:
+    view = start_early(view, choices.M.get(default=1))
     faces, model = view.faces, view.model
     m = max(1, choices.M.get(model.rank, default=1))
-    show_film("The sum", _sum(faces, view.face, scenes.m_stops(model.rank, m)[1:]), m)
+    show_film("The sum", _sum(view.fit, view.face, scenes.m_stops(model.rank, m)[1:]), m)
     tiles = image_tiles([model.mean], ["mean face"], faces.value_range)
-    for image, w in zip(model.eigenfaces[:FIRST_TERMS], weights_of(faces, view.face), strict=False):
+    first = model.project(faces.images[view.face], min(FIRST_TERMS, model.rank))
+    for image, w in zip(model.eigenfaces[:FIRST_TERMS], first, strict=True):
         tiles += image_tiles([image], [f"× {scenes.number(w)}"], around_zero(image))
     gallery("The first terms", tiles, FIRST_TERMS + 1)
     explain(
@@ -102,6 +107,6 @@ def _search(faces: ec.Faces, component: int) -> tuple[scenes.Film, list[float]]:
     return scenes.search(found, choices.TURN.name), found.shares.tolist()
 
 
-@small_results.remember()
-def _sum(faces: ec.Faces, face: int, counts: tuple[int, ...]) -> scenes.Film:
-    return scenes.growing_sum(faces, model_of(faces), face, counts)
+@small_results.remember("Adding up the terms")
+def _sum(fit: Fit, face: int, counts: tuple[int, ...]) -> scenes.Film:
+    return scenes.growing_sum(fit.faces, fit.model, face, counts)

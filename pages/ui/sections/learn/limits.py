@@ -13,8 +13,9 @@ from pages.ui.frame import link
 from pages.ui.sections.learn.layout import explain, face_button, show_film
 from pages.ui.state import choices
 from pages.ui.state.cores import is_large
+from pages.ui.state.fits import model_of
 from pages.ui.state.store import small_results
-from pages.ui.state.view import OWN_HOLDOUT, View, model_of
+from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 
@@ -104,7 +105,7 @@ def shift(view: View) -> None:
     )
 
 
-@small_results.remember()
+@small_results.remember("Rebuilding the face three ways")
 def _bases(faces: ec.Faces, face: int, counts: tuple[int, ...]) -> scenes.Film:
     return scenes.three_bases(faces, model_of(faces), face, counts)
 
@@ -114,12 +115,12 @@ def _contest(faces: ec.Faces, held_out: bool) -> bases.Contest:
     return bases.contest(faces, model_of(faces), held_out=held_out)
 
 
-@small_results.remember()
+@small_results.remember("Shrinking the faces")
 def _small_copy(faces: ec.Faces) -> Floats:
     return parts.small_copy(faces)
 
 
-@small_results.remember()
+@small_results.remember("Finding the patterns")
 def _fixed_patterns(faces: ec.Faces) -> scenes.Film:
     return scenes.patterns(parts.fixed_parts(_small_copy(faces)), choices.PATTERNS.name)
 
@@ -131,7 +132,7 @@ def _learned_patterns(faces: ec.Faces) -> scenes.Film:
     return scenes.patterns(found | parts.learned_parts(small), choices.PATTERNS.name)
 
 
-@small_results.remember()
+@small_results.remember("Moving the face")
 def _shift(faces: ec.Faces, face: int) -> scenes.Film:
     shifted = shifting.shift_and_project(model_of(faces), faces.images[face])
     return scenes.shift(shifted, faces.value_range, choices.SHIFT.name)

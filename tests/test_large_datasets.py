@@ -1,0 +1,104 @@
+"""A large dataset is drawn from its first components, and shows what a small one would."""
+
+import sys
+from threading import Event
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+import eigencore as ec
+from eigencore.compact import CompactModel, fit_compact
+from eigencore.io.export import dataset_npz
+from pages.ui.state import fits
+from pages.ui.state.store import models, small_results
+from tests.browser import drawn, grab, grey, named_m, serve
+from tests.test_pages import VIEWS, drop, live, meters, run, visit
+
+# The app, with every dataset taken as large. The whole fit waits until a file appears.
+HELD_BACK = """
+import os, time
+from eigencore import cli, compact
+whole = compact.fit_compact
+def held_back(faces):
+    while not os.path.exists({gate!r}):
+        time.sleep(0.05)
+    return whole(faces)
+compact.fit_compact = held_back
+from pages.ui.state import fits
+fits.MOST_SIDE = 0
+cli.main()
+"""
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Makes every dataset count as large. Its whole fit waits until this event is set."""
+    event = Event()
+    monkeypatch.setattr(fits, "MOST_SIDE", 0)
+    monkeypatch.setattr(fits, "fit_compact", lambda faces: event.wait() and fit_compact(faces))
+    for store in (models, small_results):
+        store.items.clear()
+    yield event
+    event.set()
+    for store in (models, small_results):
+        store.items.clear()
+
+
+@pytest.fixture
+def app(gate, small):
+    return drop(visit("Data"), small_npz=dataset_npz(small))
+
+
+def test_the_first_pages_need_not_wait_for_the_whole_fit(app, gate, small):
+    exact = ec.fit(small)
+    for name in ("Home", "Eigenfaces", "Face space", "Recognition"):
+        assert not visit(name, app).error
+    words, (_, projection, _) = live(visit("Compare", app, m="40", face="7"))
+    assert_allclose(projection, exact.reconstruct(small.images[7], 40), atol=1e-6)
+    assert f"{exact.variance_kept[40]:.1%}" in words
+    gate.set()
+    app.session_state.finishing[1].result()
+    assert live(run(app))[0] == words
+
+
+def test_every_m_stays_available(app, gate, small):
+    gate.set()
+    _, (_, projection, _) = live(visit("Compare", app, m="250", face="7"))
+    assert_allclose(projection, ec.fit(small).reconstruct(small.images[7], 250), atol=1e-6)
+    assert isinstance(fits.model_of(small), CompactModel)
+    for m in (30, 250):
+        scores = meters(visit("Recognition", app, m=str(m)), "scores")
+        assert scores[0]["at_rest"][1] == f"{ec.recognize(small, m=m).correct} of 120"
+
+
+def test_every_view_works_on_eigenfaces_that_are_built_when_needed(app, gate, small):
+    gate.set()
+    fits.model_of(small)
+    for name, choices in VIEWS:
+        assert not visit(name, app, **{"m": "150"} | choices).error, (name, choices)
+
+
+def test_a_drag_outlasts_the_arrival_of_the_other_eigenfaces(page, small, tmp_path):
+    (tmp_path / "faces.npz").write_bytes(dataset_npz(small))
+    command = [sys.executable, "-c", HELD_BACK.format(gate=str(tmp_path / "gate"))]
+    with serve(tmp_path / "faces.npz", command=command) as server:
+        page.goto(f"{server.url}/compare")
+        bar, slider = page.get_by_role("progressbar"), page.get_by_role("slider")
+        expect(page.get_by_text("Finding the eigenfaces after the first 100")).to_be_visible()
+        at_first = bar.get_attribute("aria-valuenow")
+        expect(bar).not_to_have_attribute("aria-valuenow", at_first)
+        grab(page, slider, 0.5)
+        page.mouse.down()
+        (tmp_path / "gate").touch()
+        expect(bar).to_have_count(0)
+        page.wait_for_timeout(1500)
+        grab(page, slider, 0.6)
+        m = named_m(page)
+        expected = grey(ec.fit(small).reconstruct(small.images[0], m), small)
+        assert 20 < m < 40 and np.abs(drawn(page) - expected).max() < 3
+        page.mouse.up()
+        expect(page.locator(".track span").last).to_have_text("279")
+        assert named_m(page) == m
+        expect(slider).to_be_focused()
