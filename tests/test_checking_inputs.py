@@ -7,6 +7,7 @@ import types
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.io import savemat
 
@@ -185,3 +186,60 @@ def test_a_compressed_mat_is_refused_from_its_header(tmp_path):
     savemat(tmp_path / "S.mat", {"S": np.zeros((6000, 6000))}, do_compression=True)
     (reason,) = read_submission(tmp_path / "S.mat").unreadable.values()
     assert "unpacked data" in reason and "256 MB" in reason
+
+
+SAVERS = {
+    "no index.csv": lambda path, a: pd.DataFrame(a).to_csv(path, index=False),
+    "no header.csv": lambda path, a: pd.DataFrame(a).to_csv(path, header=False),
+    "from R.csv": lambda path, a: (
+        pd.DataFrame(a, index=range(1, len(a) + 1)).add_prefix("V").to_csv(path)
+    ),
+    "both.xlsx": lambda path, a: pd.DataFrame(a).to_excel(path),
+    "no index.xlsx": lambda path, a: pd.DataFrame(a).to_excel(path, index=False),
+    "caption above.txt": lambda path, a: path.write_text(f"Result:\n{a!r}\nDone...\n"),
+    "caption beside.txt": lambda path, a: path.write_text(f"Result = {a}\n", "utf-16"),
+    "list.txt": lambda path, a: path.write_text(str([*map(list, a)] if a.ndim > 1 else list(a))),
+    "noted.txt": lambda path, a: np.savetxt(path, a, header=f"shape: {[*a.shape]}"),
+}
+
+
+@pytest.mark.parametrize("form", SAVERS)
+def test_numbering_and_captions_do_not_change_a_verdict(work, tmp_path, form):
+    for name, array, summary in [
+        ("mean", work.mean, "correct"),
+        ("eigenvalues", work.values, "correct"),
+        ("eigenvalues", work.values[::-1], "slip: Ascending order"),
+        ("Lambda", np.diag(work.values), "correct"),
+        ("eigenvectors", work.U[:, :3], "slip: Another number of components"),
+        ("weights", work.centred[FACE] @ work.U, "correct"),
+        ("projection", work.projection, "correct"),
+    ]:
+        path = tmp_path / f"{name}.{form.rpartition('.')[2]}"
+        SAVERS[form](path, array)
+        assert work.check(path, m=M, face=FACE).summary == summary
+
+
+def test_a_true_zero_is_not_taken_for_a_heading(work):
+    X = work.X.copy()
+    X[:, 0] = 0
+    (verdict,) = ec.check({"mean": X.mean(axis=0)}, X)
+    assert verdict.status == "correct"
+
+
+def test_each_array_of_a_printout_gets_its_own_verdict(work, tmp_path):
+    path = tmp_path / "output.txt"
+    path.write_text(f"Loading...\nEigenvalues: {work.values}\nCovariance:\n{work.S}\nm = 5\n")
+    values, covariance = ec.check(path, work.faces, m=M)
+    assert (values.name, values.status) == ("Eigenvalues", "correct")
+    assert "Covariance in output.txt was printed with '...'" in covariance.message
+
+
+def test_half_precision_is_judged_by_its_own_digits(work):
+    assert work.check({"mean": np.float16(work.mean)}).status == "correct"
+    assert work.check({"projection": np.float16(work.projection)}).status == "correct"
+    assert work.check({"mean": np.float16(work.mean + 3)}).status == "unknown"
+
+
+def test_a_flattened_matrix_is_told_to_keep_its_shape(work):
+    with pytest.raises(ec.DataError, match="flattened"):
+        work.check({"eigenvectors": work.U.ravel()})

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore.checking import slips
+from eigencore.checking.decorations import without_numbering
 from eigencore.checking.finding import ALL_ZEROS, Finding, Remark
 from eigencore.checking.kinds import EXAMINERS, named_kinds, plausible_kinds
 from eigencore.checking.other_dataset import refuse_other_dataset
@@ -34,7 +35,7 @@ def mark_arrays(
     refusals: dict[str, str] = {}
     for name, array in arrays.items():
         try:
-            answers.append(Answer.of(name, array))
+            answers.append(without_numbering(Answer.of(name, array), question.d))
         except DataError as error:
             refusals[name] = str(error)
     saved_counts = [int(a.values[0]) for a in answers if _is_saved_count(a)]

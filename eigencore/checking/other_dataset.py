@@ -33,11 +33,14 @@ def refuse_other_dataset(
             )
     elif sizes := [size for answer in answers if (size := _pixels(answer, findings, question))]:
         size = max(sizes, key=sizes.count)
-        is_grey = question.faces.is_colour and size * 3 == question.d
+        way_out = WAY_OUT
+        if question.faces.is_colour and size * 3 == question.d:
+            way_out = "Check it against the same faces in grey."
+        elif size % question.d == 0:
+            way_out += " If it is a matrix that was flattened, save it with its shape instead."
         raise OtherDataset(
             f"This work is for another dataset: it has {size:,} values for each face, and these "
-            f"faces have {question.d:,}. "
-            + ("Check it against the same faces in grey." if is_grey else WAY_OUT)
+            f"faces have {question.d:,}. {way_out}"
         )
 
 

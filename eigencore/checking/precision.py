@@ -88,6 +88,8 @@ class Answer:
         nonzero = self.values[self.values != 0]
         if not nonzero.size:
             return [Precision(0, None, DOUBLE)]
+        if self.stored.dtype == np.float16:  # which holds three digits, down to its smallest step
+            return [Precision(2.0**-25, FEWEST_DIGITS, SINGLE)]
         sample = np.random.default_rng(0).choice(nonzero, min(SAMPLE, nonzero.size), replace=False)
         is_float = self.stored.dtype.kind == "f"
         eps = float(np.finfo(self.stored.dtype if is_float else float).eps)

@@ -9,13 +9,15 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
+from eigencore.checking.decorations import printed_lists
 from eigencore.checking.limits import MAX_ANSWER_MB, check_size
 from eigencore.errors import DataError
 from eigencore.images import Array
 from eigencore.io import read_arrays
-from eigencore.io.errors import decoding
+from eigencore.io.errors import NotData, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File, Source, as_file, member_name
+from eigencore.io.readers.text import printed_array, read_text
 
 MAX_FILES = 200  # of answers, from one student
 MAX_NESTING = 3  # zips within zips
@@ -66,7 +68,7 @@ def read_files(files: Iterable[File]) -> Submission:
         if len(submission.arrays) + len(submission.unreadable) >= MAX_FILES:
             raise DataError(f"There are more than {MAX_FILES} answers here. Send only the results.")
         try:
-            arrays = _read(file, submission.nbytes)
+            arrays = _read(file, submission.nbytes, submission.unreadable)
         except DataError as error:
             submission.unreadable[file.name] = str(error)
             continue
@@ -117,7 +119,7 @@ def _answer_files(files: Iterable[File], submission: Submission, depth: int) -> 
         yield from _answer_files(inner, submission, depth - 1)
 
 
-def _read(file: File, already: int) -> dict[str, Array]:
+def _read(file: File, already: int, unreadable: dict[str, str]) -> dict[str, Array]:
     """One file's arrays, refused by its size alone if they would not fit beside those read."""
     what = f"With {file.name}, this work" if already else file.name
     check_size(what, already + file.size)
@@ -126,6 +128,31 @@ def _read(file: File, already: int) -> dict[str, Array]:
     if file.kind == "zip":  # a .npz, which may be compressed
         with decoding(file.name, "a .npz file"), zipfile.ZipFile(stream) as archive:
             check_size(what, already + sum(member.file_size for member in archive.infolist()))
-    arrays = read_arrays(stream, MAX_ANSWER_MB)
+    arrays = _printed(file, unreadable)
+    if arrays is None:
+        arrays = read_arrays(stream, MAX_ANSWER_MB)
     check_size(what, already + sum(array.nbytes for array in arrays.values()))
     return arrays
+
+
+def _printed(file: File, unreadable: dict[str, str]) -> dict[str, Array] | None:
+    """The arrays in what a program printed; None for any other file.
+
+    Each is read on its own, since NumPy prints a small array whole and cuts a large one short.
+    """
+    if file.kind or b"[" not in file.read():
+        return None
+    try:
+        lists = printed_lists(read_text(file), PurePosixPath(file.name).stem)
+    except NotData:  # not text, and `read_arrays` will say what it is
+        return None
+    arrays, failures = {}, {}
+    for name, text in lists.items():
+        title = f"{name} in {file.name}" if len(lists) > 1 else file.name
+        try:
+            if (array := printed_array(title, text)) is not None:
+                arrays[name] = array
+        except DataError as error:
+            failures[title] = str(error)
+    unreadable |= failures
+    return arrays if arrays or failures else None
