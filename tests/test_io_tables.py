@@ -353,3 +353,42 @@ def test_a_tab_in_one_cell_is_not_the_separator(faces):
     rows = [[index, "Ann\tLee" if index == 59 else "Bo"] for index in range(60)]
     labels = text(table(rows[:3] + rows[-1:], header=["row", "label"]), "labels.csv")
     assert load(npy(faces.images[:4]), labels).labels.tolist() == ["Bo"] * 3 + ["Ann Lee"]
+
+
+@pytest.mark.parametrize("row", [0, 7])
+@pytest.mark.parametrize(
+    ("shape", "spoil", "cause"),
+    [
+        (-1, lambda face: face[:-3], "has 222 values where the others have 225"),
+        (-1, lambda face: None, "has no pixels"),
+        ((15, 15), lambda face: face[:-1], "has 14 x 15 values where the others have 15 x 15"),
+        ((15, 15), lambda face: [face[0][:-1], *face[1:]], ".*lines of unequal length"),
+    ],
+)
+def test_a_ragged_row_in_parquet_is_named(faces, row, shape, spoil, cause):
+    pixels = [face.reshape(shape).tolist() for face in faces.vectors]
+    pixels[row] = spoil(pixels[row])
+    with pytest.raises(ec.DataError, match=f"faces.parquet, column image: row {row + 1} {cause}"):
+        load(parquet(pd.DataFrame({"image": pixels})))
+
+
+def test_sound_parquet_is_never_called_damaged(faces, frame):
+    tags = [["smiling"] * (row % 3) for row in range(len(frame))]
+    loaded = load(parquet(frame.assign(label=faces.labels, tags=tags)))
+    assert_array_equal(loaded.images, faces.images)
+    assert_array_equal(loaded.labels, faces.labels)
+    with pytest.raises(ec.DataError, match="has no rows"):
+        load(parquet(frame[:0]))
+    words = frame.astype(str)
+    words.iloc[9, 99] = "oops"
+    with pytest.raises(ec.DataError, match="row 10, column 99 is 'oops'"):
+        load(parquet(words))
+
+
+def test_a_quoted_cell_may_run_over_several_lines(faces):
+    names = [f'Ann\n"{label}" Lee' for label in faces.labels]
+    # pandas writes each array as NumPy prints it, 75 characters to the line.
+    content = pd.DataFrame({"label": names, "pixels": list(faces.vectors)}).to_csv(index=False)
+    loaded = load(text(content))
+    assert_array_equal(loaded.images, faces.images)
+    assert loaded.labels.tolist() == [name.replace("\n", " ") for name in names]

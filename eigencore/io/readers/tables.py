@@ -26,6 +26,7 @@ from eigencore.io.readers.dialect import Dialect, Line
 
 BLOCK_CHARACTERS = 2**19
 _PIXEL_HEADING = re.compile(r"pix(el)?\W?_?\d+", re.I)
+_QUOTED_CELL = re.compile(r'(?<![^,;|\t\n ])"(?:[^"]++|"")*+"(?![^,;|\t\r\n ])')
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,11 @@ def table_of_cells(name: str, cells: Array, budget: Budget) -> Table:
     """A sheet, or a 2-D array of text, read as if it had been saved as CSV."""
     text = StringIO()
     csv.writer(text).writerows(row.tolist() for row in cells)
-    unbroken = re.sub(r"\n(?<!\r\n)", " ", text.getvalue())  # line breaks within cells
-    return read_table(name, unbroken, budget)
+    return read_table(name, text.getvalue(), budget)
 
 
 def read_table(name: str, text: str, budget: Budget, report: Report | None = None) -> Table:
-    if (sniffed := dialects.sniff(text)) is None:
+    if (sniffed := dialects.sniff(_unbroken(text))) is None:
         raise DataError(f"{name} is empty: it has no rows of data. Download or save it again.")
     dialect, lines, captions = sniffed
     width = _usual_list_length(dialect, lines) if dialect.is_packed else len(dialect.numbers)
@@ -92,6 +92,13 @@ def read_table(name: str, text: str, budget: Budget, report: Report | None = Non
             named[heading] = typed(cells)
     headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
     return Table(np.concatenate(matrices), headings, named, tuple(captions))
+
+
+def _unbroken(text: str) -> str:
+    """The text with a space for each line break inside a quoted cell."""
+    if '"' not in text or not any(line.count('"') % 2 for line in text.split("\n")):
+        return text
+    return _QUOTED_CELL.sub(lambda cell: re.sub(r"\r?\n", " ", cell[0]), text)
 
 
 def _parse(
