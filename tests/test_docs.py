@@ -6,10 +6,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from PIL import Image
-from skimage import data
 
 import eigencore as ec
+from eigencore.lesson import bases
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,9 +22,8 @@ def examples(page):
 def test_a_page_s_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("plotly.io.show", lambda *_, **__: None)
-    # Stand-ins for the reader's own files.
+    # A stand-in for the reader's own file.
     np.save("YaleB_32x32.npy", ec.sample().resized((32, 32)).images.mT.reshape(400, -1))
-    Image.fromarray(data.astronaut()).save("me.jpg")
     names = {}
     for example in examples(page):
         exec(compile(example, page.name, "exec"), names)
@@ -40,6 +38,15 @@ def test_links_between_pages_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
+
+
+def test_the_lecture_s_figures_are_those_of_the_built_in_faces():
+    lecture, faces = (ROOT / "docs" / "lecture.md").read_text("utf-8"), ec.sample()
+    model = ec.fit(faces)
+    overtaken_at = bases.contest(faces, model, held_out=True).overtaken_at
+    assert f"cosines win from m = {overtaken_at}: {model.n_faces} faces" in lecture
+    assert f"a list of {model.mean.size:,} numbers" in lecture
+    assert f"face=9&m={model.rank})" in lecture and faces.is_test[9] and not faces.is_test[0]
 
 
 def test_too_old_a_python_is_named_and_leaves_nothing_behind(tmp_path):
