@@ -3,6 +3,7 @@
 # ruff: noqa: F811
 
 import io
+import json
 import types
 import zipfile
 
@@ -198,6 +199,8 @@ SAVERS = {
     "no index.xlsx": lambda path, a: pd.DataFrame(a).to_excel(path, index=False),
     "caption above.txt": lambda path, a: path.write_text(f"Result:\n{a!r}\nDone...\n"),
     "caption beside.txt": lambda path, a: path.write_text(f"Result = {a}\n", "utf-16"),
+    "sentence.txt": lambda path, a: path.write_text(f"My answer is {a}.\n"),
+    "dict.json": lambda path, a: path.write_text(json.dumps({"m": M, "x1": a.tolist()}, indent=2)),
     "list.txt": lambda path, a: path.write_text(str([*map(list, a)] if a.ndim > 1 else list(a))),
     "noted.txt": lambda path, a: np.savetxt(path, a, header=f"shape: {[*a.shape]}"),
 }
@@ -232,6 +235,12 @@ def test_each_array_of_a_printout_gets_its_own_verdict(work, tmp_path):
     values, covariance = ec.check(path, work.faces, m=M)
     assert (values.name, values.status) == ("Eigenvalues", "correct")
     assert "Covariance in output.txt was printed with '...'" in covariance.message
+
+
+def test_a_vector_as_r_prints_it(work, tmp_path):
+    path = tmp_path / "eigenvalues.txt"
+    path.write_text("[1] {:.2f} {:.2f} {:.2f}\n[4] {:.2f} {:.2f}\n".format(*work.values))
+    assert work.check(path, m=M).status == "correct"
 
 
 def test_half_precision_is_judged_by_its_own_digits(work):

@@ -8,8 +8,10 @@ import numpy as np
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.precision import Answer
 
-# As in "Eigenvalues: [", or "U = array([". Quotes and commas would make it a row of a table.
-_CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)[ \t]*[:=]\s*(?:[\w.]+\()?(?=\[)', re.M)
+# As in "Eigenvalues: [", "U = array([" or "U is [". Commas would make it a row of a table.
+_CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)(?:[ \t]?[:=]\s*|\s+)(?:[\w.]+\()?(?=\[)', re.M)
+_KEY = re.compile(r"""["'](\w[\w ]{0,80})["']:""")  # in JSON, or a printed dict
+_R_VECTOR = re.compile(r"\s*\[1\] +[-\d]")  # R starts each line with its first item's place
 _SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)")  # how NumPy 2 prints a list's items
 
 
@@ -18,8 +20,10 @@ def printed_lists(text: str, stem: str) -> dict[str, str]:
 
     The file's `stem` names a lone array whose caption does not say what it is.
     """
+    if _R_VECTOR.match(text) and text.count("[1]") == 1:
+        return {stem: "[" + re.sub(r"\[\d+\]", "", text) + "]"}
     text, scalars = _SCALAR.subn(r"\1", text)
-    _, *parts = _CAPTION.split(text)
+    _, *parts = _CAPTION.split(_KEY.sub(r"\n\1:", text))
     if scalars and not parts:
         return {stem: text}
     lists: dict[str, str] = {}
