@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -13,19 +14,31 @@ from playwright.sync_api import Browser, Page
 
 import eigencore as ec
 from benchmarks.common import Row, duration, tinted, varied, yale
+from eigencore.images import Array
 from tests.browser import PROJECTION, chromium, new_visitor, serve, settle, upload
 
-# Notes the last input, and the frame that follows the last change to the page or a component.
+# Notes the last input, the first new picture after it, and the frame that follows the last change
+# to the page or a component. Also notes the longest wait without a change, such as a moving bar.
 STOPWATCH = """
-const watch = (window.watch = { input: 0, change: 0 });
+const watch = (window.watch = { input: 0, picture: 0, change: 0, stillest: 0 });
 for (const type of ["pointerup", "keydown", "change"])
-  addEventListener(type, (event) => (watch.input = event.timeStamp), true);
+  addEventListener(type, ({ timeStamp: input }) =>
+    Object.assign(watch, { input, picture: 0, stillest: 0 }), true);
+const PICTURE = "canvas, img, .main-svg, table";
+const isPicture = (node) => node.matches?.(PICTURE) || node.querySelector?.(PICTURE);
 const observer = new MutationObserver((records) => {
   const counts = ({ target }) => {
     const element = target.closest ? target : target.parentElement;
     return element?.getRootNode().host || element?.closest(".stMain");
   };
-  if (records.some(counts)) requestAnimationFrame(() => (watch.change = performance.now()));
+  const changes = records.filter(counts);
+  const hasPicture = changes.some(({ addedNodes }) => [...addedNodes].some(isPicture));
+  if (changes.length) requestAnimationFrame(() => {
+    const now = performance.now();
+    watch.stillest = Math.max(watch.stillest, now - Math.max(watch.input, watch.change));
+    watch.change = now;
+    if (hasPicture) watch.picture ||= now;
+  });
 });
 const everything = { subtree: true, childList: true, characterData: true, attributes: true };
 observer.observe(document, everything);
@@ -82,30 +95,43 @@ CONTROLS = {
 }
 
 
+class Wait(NamedTuple):
+    """Seconds after a click."""
+
+    picture: float  # until the first picture; 0 if there is none
+    whole: float  # until nothing changes any more
+    stillest: float  # the longest time in which nothing moved
+
+
 def run() -> Iterator[Row]:
     with TemporaryDirectory() as folder, chromium() as browser:
-        medium, large = Path(folder) / "yale.npz", Path(folder) / "large.npz"
-        np.savez(medium, faces=yale().vectors, labels=np.asarray(yale().labels))
-        images = varied(yale(), 2414, (192, 168))
-        np.savez(large, faces=images, labels=np.asarray(yale().labels))
-
-        colour = Path(folder) / "colour.npz"
-        images = tinted(varied(ec.sample(), 1000, (218, 178)))
-        np.savez(colour, faces=images, labels=np.arange(1000) % 400 // 10)
-
+        medium, labels = Path(folder) / "yale.npz", np.asarray(yale().labels)
+        np.savez(medium, faces=yale().vectors, labels=labels)
         starts = [_first_faces(browser) for _ in range(3)]
         yield "Started server to first faces", duration(median(starts)), "2.5 s"
         uploads = [_upload_to_faces(browser, medium) for _ in range(3)]
         yield "End of the Yale B upload to its faces", duration(median(uploads)), "1 s"
-        yield from _tour(browser, "Built-in", 0.25)
-        yield from _tour(browser, "Yale B", 0.25, medium)
-        yield from _tour(browser, "2414 x 32256", 0.4, large)
-        yield from _tour(browser, "1000 x 218x178x3", 0.4, colour)
+        yield from _tour(browser, "Built-in")
+        yield from _tour(browser, "Yale B", medium)
+
+        for name, images, labels in _large_sets():
+            np.savez(large := Path(folder) / "large.npz", faces=images, labels=labels)
+            starts = [_first_faces(browser, large) for _ in range(3)]
+            yield f"{name}: started server to first faces", duration(median(starts)), ""
+            yield from _tour(browser, name, large, is_large=True)
 
 
-def _first_faces(browser: Browser) -> float:
+def _large_sets() -> Iterator[tuple[str, Array, Array]]:
+    labels = np.asarray(yale().labels)
+    yield "2414 x 32256", varied(yale(), 2414, (192, 168)), labels
+    yield "13233 x 4096", varied(yale(), 13_233, (64, 64)), np.resize(labels, 13_233)
+    colour = tinted(varied(ec.sample(), 1000, (218, 178)))
+    yield "1000 x 218x178x3", colour, np.arange(1000) % 400 // 10
+
+
+def _first_faces(browser: Browser, *paths: Path) -> float:
     page = new_visitor(browser)
-    with serve() as server:
+    with serve(*paths) as server:
         start = time.perf_counter()
         page.goto(server.url, wait_until="commit")
         page.wait_for_selector(PROJECTION)
@@ -131,7 +157,7 @@ def _upload_to_faces(browser: Browser, path: Path) -> float:
     return taken
 
 
-def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[Row]:
+def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> Iterator[Row]:
     page, sizes = new_visitor(browser), [0]
     page.add_init_script(STOPWATCH)
     page.set_default_timeout(120_000)
@@ -167,9 +193,12 @@ def _tour(browser: Browser, name: str, target: float, *paths: Path) -> Iterator[
         f"{max(sizes) / 1e6:.1f} MB; {memory / 1e9:.1f} GB",
         "",
     )
-    yield f"{name}: {len(controls)} controls", _spread(controls, target), duration(target)
-    yield f"{name}: page switch", _spread(switches, 0.5), "500 ms"
-    yield f"{name}: a page's first visit", _spread(first, 1), "1 s"
+    yield _spread(f"{name}: {len(controls)} controls", controls, "whole", 1 if is_large else 0.25)
+    yield _spread(f"{name}: page switch", switches, "whole", 0.5)
+    yield _spread(f"{name}: a page's first visit", first, "whole", 8 if is_large else 1)
+    if is_large:
+        yield _spread(f"{name}: a page's first picture", first, "picture", 2)
+        yield _spread(f"{name}: longest wait with nothing moving", first | controls, "stillest", 1)
 
 
 def _drag(page: Page) -> float:
@@ -201,16 +230,19 @@ def _use(page: Page, role: str, label: str) -> None:
         control.click()
 
 
-def _timed(page: Page, act: Callable[[], object]) -> float:
+def _timed(page: Page, act: Callable[[], object]) -> Wait:
     act()
     settle(page)
     page.wait_for_function("performance.now() - watch.change > 600")
-    return page.evaluate("watch.change - watch.input") / 1000
+    watch = page.evaluate("watch")
+    picture, whole = (max(watch[event] - watch["input"], 0) for event in ("picture", "change"))
+    return Wait(picture / 1000, whole / 1000, watch["stillest"] / 1000)
 
 
-def _spread(times: dict[str, float], target: float) -> str:
+def _spread(what: str, waits: dict[str, Wait], kind: str, target: float) -> Row:
+    times = {where: getattr(wait, kind) for where, wait in waits.items()}
     slowest = sorted(times, key=times.__getitem__, reverse=True)
-    over = [f"{what} {duration(times[what])}" for what in slowest if times[what] > target]
-    return (
-        f"median {duration(median(times.values()))}; over the target: {', '.join(over) or 'none'}"
-    )
+    over = [where for where in slowest if times[where] > target]
+    listed = ", ".join(f"{where} {duration(times[where])}" for where in over or slowest[:1])
+    found = f"median {duration(median(times.values()))}; {'over the target' if over else 'slowest'}"
+    return what, f"{found}: {listed}", duration(target)
