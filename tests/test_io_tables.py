@@ -71,6 +71,23 @@ def test_headers_indexes_and_label_columns(faces, frame, separator, place, heade
     assert_array_equal(loaded.labels, None if place is None else faces.labels)
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("filled", [0, 4, 57])
+@pytest.mark.parametrize("prefix", ["", "pixel"])
+def test_a_last_column_with_empty_cells(faces, frame, separator, filled, prefix):
+    notes = ["blurry" if i < filled else "" for i in range(len(faces))]
+    frame = frame.add_prefix(prefix).assign(label=faces.labels, notes=notes)
+    loaded = load(text(frame.to_csv(sep=separator, index=False)))
+    assert_array_equal(loaded.images, faces.images)
+    assert_array_equal(loaded.labels, faces.labels)
+
+
+def test_an_empty_last_column_of_pixels_is_named(frame):
+    content = frame.add_prefix("pixel").assign(pixel224="").to_csv(index=False)
+    with pytest.raises(ec.DataError, match="row 2, column 225 is missing"):
+        load(text(content))
+
+
 def test_a_numbered_label_column_with_large_numbers(faces, frame):
     frame[225] = faces.labels + 1000
     loaded = load(text(frame.to_csv(index=False)))

@@ -37,14 +37,17 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
     if not lines:
         return None
     separator = _separator([line for _, line in _spread(lines)])
+    as_written = dict(lines)
     lines = [(n, row) for n, line in lines if (row := line.rstrip(separator + " \t"))]
     if not lines:
         return None
-    widths = Counter(len(cells(line, separator)) for _, line in _spread(lines))
-    width = max(widths, key=lambda width: (widths[width] * (width > 1 or len(widths) == 1), width))
+    width = _usual_width(lines, separator)
     table = _trimmed(lines, lambda line: _is_caption(line, separator, width)) or lines
     captions = [number for number, _ in lines if not table[0][0] <= number <= table[-1][0]]
     lines = table
+    if separator not in (" ", WHOLE_LINE):
+        lines = _with_empty_cells(table, as_written, separator, width)
+        width = max(width, _usual_width(lines, separator))
 
     headings = [""] * width
     while len(lines) > 1:
@@ -93,6 +96,28 @@ def _trimmed(lines: list[Line], is_extra: Callable[[str], bool]) -> list[Line]:
     while start < stop and is_extra(lines[stop - 1][1]):
         stop -= 1
     return lines[start:stop]
+
+
+def _usual_width(lines: list[Line], separator: str) -> int:
+    widths = Counter(len(cells(line, separator)) for _, line in _spread(lines))
+    return max(widths, key=lambda width: (widths[width] * (width > 1 or len(widths) == 1), width))
+
+
+def _with_empty_cells(
+    lines: list[Line], as_written: dict[int, str], separator: str, width: int
+) -> list[Line]:
+    """Give rows back the empty cells at their ends, in columns that have a heading or values."""
+    top = cells(lines[0][1], separator)
+    if not is_numeric(top[-1]):
+        width = max(width, len(top))
+
+    def padded(number: int, line: str) -> Line:
+        if empty := as_written[number].count(separator, len(line)):
+            own = len(cells(line, separator)) if '"' in line else line.count(separator) + 1
+            line += separator * min(empty, width - own)
+        return number, line
+
+    return [padded(*line) for line in lines]
 
 
 def _is_comment(line: str) -> bool:
@@ -170,10 +195,10 @@ def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> 
     def is_apart(column: int) -> bool:
         heading, filled = headings[column], [row[column] for row in rows if row[column]]
         texts = sum(not is_number(cell) and not is_missing(cell) for cell in filled)
-        if not filled or 2 * texts >= len(filled):
-            return True
-        if has_pattern:
+        if has_pattern and (not filled or 2 * texts < len(filled)):
             return re.sub(r"\d+", "0", heading) != usual
+        if 2 * texts >= len(filled):
+            return True
         is_index = naming.means_index(heading) or (not heading and any(headings))
         return is_index or naming.means_labels(heading)
 
