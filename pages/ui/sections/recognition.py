@@ -27,7 +27,7 @@ from pages.ui.widgets.meters import Colour, Meter, Reading, meters
 STRIP = 14
 PLACES = ("Nearest training face", "Second nearest", "Third nearest", "Fourth nearest")
 USUAL = {"method": "eigenfaces", "skip": 0, "distance": "euclidean", "whiten": False}
-ENOUGH = 200  # components of a large dataset, unless the visitor asks for more
+PARTIAL_FITS = (200, 400, 800)  # numbers of components, for a large dataset
 NO_WEIGHTS = "At m = 0 there is nothing to compare."
 
 
@@ -220,8 +220,9 @@ def unknown_people(view: View, settings: dict[str, Any]) -> None:
 
 
 def _fit_for(faces: ec.Faces, needed: float) -> Fit:
-    is_enough = needed <= ENOUGH and is_staged(faces)
-    return Fit(faces, first_of(faces, ENOUGH) if is_enough else model_of(faces))
+    """Projecting every face takes longer than the fit, so use no more components than needed."""
+    enough = [count for count in PARTIAL_FITS if needed <= count and is_staged(faces)]
+    return Fit(faces, first_of(faces, enough[0]) if enough else model_of(faces))
 
 
 def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, Any]) -> None:
