@@ -1,5 +1,6 @@
 """The one m control, alone or driving a face's projection."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,10 +16,11 @@ from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, own_limits
 from eigencore.figures.slides import Frame
 from eigencore.rules import COUNT, RULES
-from pages.ui.state import choices
+from pages.ui.state import choices, datasets
+from pages.ui.state.datasets import Dataset
 from pages.ui.state.fits import Fit
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View, current
+from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.gallery import gallery, image_tiles
 from pages.ui.widgets.live import live_view
@@ -32,7 +34,8 @@ def m_control(view: View) -> None:
 
 def rule_buttons(view: View, *, explain: bool = True) -> None:
     """The part of the control that picks the rule."""
-    controls.segments("Choose m", choices.RULE, save=_change_rule)
+    same_view = partial(type(view), needs_holdout=view.needs_holdout, most=view.most)
+    controls.segments("Choose m", choices.RULE, save=partial(_change_rule, same_view))
     if explain:
         st.caption(view.rule.meaning, width="content")
 
@@ -81,11 +84,11 @@ def growth_strip(
     gallery("As m grows", tiles, len(STRIP), about=view.faces.describe(view.face))
 
 
-def _change_rule(name: str) -> None:
-    """A count starts from the m that the last rule gave."""
+def _change_rule(view_of: Callable[[Dataset], View], name: str) -> None:
+    """A count starts from the m that the last rule gave, on the model of that page."""
     with suppress(ec.DataError):
-        if name == COUNT.name and (view := current()):
-            choices.M.set(view.m)
+        if name == COUNT.name and (dataset := datasets.chosen()):
+            choices.M.set(view_of(dataset).m)
     choices.RULE.set(name)
 
 
