@@ -5,10 +5,9 @@ from numpy.typing import NDArray
 
 from eigencore.images import Array, Floats, shape_within, shrink
 from eigencore.pca import Model
-from eigencore.warping import pixel_grid, to_pixels, warp
+from eigencore.warping import pixel_grid, quick_warp, to_pixels
 
 WORKING_VALUES = 6000  # larger images are compared at a smaller size
-STEPS = 3
 # Neighbouring pixels err together, so a picture is worth about this many separate measurements.
 MEASUREMENTS = 300
 
@@ -36,14 +35,16 @@ class Refiner:
         """The memory that it holds."""
         return self._mean.nbytes + self._textures.nbytes + self._shapes.nbytes
 
-    def refine(self, weights: Floats, image: Floats, hidden: NDArray[np.bool_]) -> Floats:
+    def refine(
+        self, weights: Floats, image: Floats, hidden: NDArray[np.bool_], steps: int
+    ) -> Floats:
         """Better weights than these for one image, judged by the pixels that are not hidden."""
         target = shrink(image[None], self._size)[0]
         seen = shrink(hidden[None].astype(float), self._size)[0] < 0.01
         if not seen.any():
             return np.zeros_like(weights)
         scores = (weights / self._sigmas)[self._order]
-        for _ in range(STEPS):
+        for _ in range(steps):
             drawn, slopes = self._draw(scores.astype(np.float32))
             errors = ((target - drawn) / self._unit).astype(np.float32)
             errors[~seen], slopes[~seen] = 0, 0
@@ -62,7 +63,7 @@ class Refiner:
         nearest = np.rint(pixel_grid(self._size) + shape).astype(int)
         x, y = np.moveaxis(nearest.clip(0, np.array(self._size[::-1]) - 1), -1, 0)
         down, across = np.gradient(texture / self._unit, axis=(0, 1))
-        gradient = np.stack([warp(across, shape), warp(down, shape)], -1).astype(np.float32)
+        gradient = np.stack([quick_warp(across, shape), quick_warp(down, shape)], -1)
         by_shape = gradient.reshape(*self._size, -1, 2) @ self._shapes
         slopes = [self._textures[y, x], by_shape.reshape(*texture.shape, -1)]
-        return warp(texture, shape), np.concatenate(slopes, axis=-1)
+        return quick_warp(texture, shape), np.concatenate(slopes, axis=-1)

@@ -5,7 +5,7 @@ them, and a *shape*, which moves them back. Both get a PCA of their own, and the
 two form one list. docs/appearance.md explains the method.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,12 +14,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from eigencore._lazy import lazy_property
 from eigencore._refining import Refiner
+from eigencore.compression import build_up
 from eigencore.errors import DataError
 from eigencore.faces import Faces
-from eigencore.flow import Reference, in_parallel, with_mirror_images
+from eigencore.flow import (
+    Reference,
+    Report,
+    flows_to_learn,
+    in_parallel,
+    unheard,
+    with_mirror_images,
+)
 from eigencore.images import Array, Floats, Shape, shape_within, shrink
 from eigencore.pca import Model, check_count, fit, training_matrix
-from eigencore.warping import GRID, mirrored, to_pixels, unwarp, warp
+from eigencore.warping import GRID, mirrored, quick_warp, to_pixels, unwarp, warp
 
 __all__ = ["Appearance", "fit_appearance", "warp"]
 
@@ -29,7 +37,7 @@ FEWEST_FACES = 10
 SHORTEST_SIDE = 20
 # A large training set is sampled: 500 faces, or as few as 100 if they hold over 2^25 values.
 SAMPLE_FACES, SAMPLE_VALUES = (100, 500), 2**25
-REFERENCE_FACES = 150
+REFINING_STEPS = 3
 SHARPENING = 0.5  # gives the mean back the contrast that averaging takes from its features
 # The trial against pixels: how many faces it rebuilds, from how many numbers, at what size.
 TRIAL_FACES, TRIAL_COMPONENTS, TRIAL_PIXELS = 24, 50, 56 * 46
@@ -55,9 +63,9 @@ class Shapes:
         """The weights of one face's shape."""
         return self.model.project((self.reference.shape_of(image) * self.effect).ravel())
 
-    def combine(self, weights: Floats, size: Shape) -> Floats:
-        """The shapes, in pixels, that have these weights. That of the mean face is zero."""
-        return to_pixels(np.tensordot(weights, self.components[: weights.shape[-1]], 1), size)
+    def combine(self, weights: Floats) -> Floats:
+        """The coarse shapes that have these weights. That of the mean face is zero."""
+        return np.tensordot(weights, self.components[: weights.shape[-1]], 1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,11 +150,26 @@ class Appearance:
         texture = self.textures.combine(weights[..., ~is_shape])
         if self.shapes is None:
             return texture, np.zeros((*weights.shape[:-1], *self._size, 2))
-        return texture, self.shapes.combine(weights[..., is_shape], self._size)
+        return texture, to_pixels(self.shapes.combine(weights[..., is_shape]), self._size)
 
     def combine(self, weights: ArrayLike) -> Floats:
         """The images that have these (m,) or (k, m) weights: `warp(*parts(weights))`."""
         return self.textures.combine(weights) if self.shapes is None else warp(*self.parts(weights))
+
+    def build_up(self, weights: Floats, counts: Sequence[int]) -> Floats:
+        """The face from its first m `weights`, for each m of the ascending `counts`.
+
+        It is several times as fast as `combine`, and bends the textures in float32 alone.
+        """
+        is_shape = self.is_shape[: len(weights)]
+        moving = [int(is_shape[:m].sum()) for m in counts]
+        painting = [m - moves for m, moves in zip(counts, moving, strict=True)]
+        faces = build_up(self.textures, weights[~is_shape], painting)
+        if self.shapes is not None:
+            for face, moves in zip(faces, moving, strict=True):
+                coarse = self.shapes.combine(weights[is_shape][:moves]).astype(np.float32)
+                face[:] = quick_warp(face, to_pixels(coarse, self._size))
+        return faces
 
     def reconstruct(self, images: ArrayLike, m: int | None = None) -> Floats:
         """The images rebuilt from their first m weights."""
@@ -164,11 +187,13 @@ class Appearance:
         return texture + unwarp(image - warp(texture, shape), shape), shape  # undoes warp's blur
 
     @classmethod
-    def _fit(cls, images: Array, coarse: Array, reference: Reference) -> Self:
+    def _fit(
+        cls, images: Array, coarse: Array, reference: Reference, report: Report = unheard
+    ) -> Self:
         """The model of these faces, given their coarse shapes, and of their mirror images."""
-        size = images.shape[1:3]
-        aligned = in_parallel(lambda i, shape: unwarp(i, to_pixels(shape, size)), images, coarse)
+        aligned = in_parallel(_straightened, images, coarse, report=lambda done: report(done / 3))
         textures = fit(with_mirror_images(aligned), MOST_COMPONENTS)
+        report(0.9)
         # Judged on what the model can draw: moving a cluttered background gains it nothing.
         effect = _effect_of_moving(textures.reconstruct(aligned[:40], min(textures.rank, 25)))
         shapes = fit((np.concatenate([coarse, mirrored(coarse)]) * effect).reshape(-1, effect.size))
@@ -196,13 +221,13 @@ class Appearance:
         _finite(image[~hidden])
         image, weights = image.astype(float), np.zeros(self.rank)
         # Flow needs a whole face, so the best guess so far stands in for any hidden pixels.
-        for _ in range(3 if hidden.any() else 1):
+        for steps in (1, 1, REFINING_STEPS) if hidden.any() else (REFINING_STEPS,):
             if hidden.any():
                 image[hidden] = self.combine(weights)[hidden]
             of_shape = self.shapes.weights_of(image)
-            texture = unwarp(image, self.shapes.combine(of_shape, self._size))
+            texture = unwarp(image, to_pixels(self.shapes.combine(of_shape), self._size))
             measured = self._interleave(self.textures.project(texture), of_shape)
-            weights = self._refiner.refine(measured, image, hidden)
+            weights = self._refiner.refine(measured, image, hidden, steps)
         return weights
 
     def _interleave(self, of_texture: Floats, of_shape: Floats) -> Floats:
@@ -225,46 +250,67 @@ def fit_appearance(
     >>> shaped.reason, shaped.project(faces.images[9], 20).shape
     (None, (20,))
     """
-    report = progress or (lambda share, text: None)
+    report = _Progress(progress or (lambda share, text: None))
     faces = faces if isinstance(faces, Faces) else Faces.of(faces)
     try:
         result = _fit_or_explain(faces, report)
     except DataError:  # if the pixels cannot be fitted either, `fit` says why below
         result = "These faces are too much alike to learn how their shapes vary"
     if isinstance(result, str):
-        report(0.9, "Fitting PCA to the pixels")
+        report.begin("Fitting PCA to the pixels")
         pixels = fit(faces, MOST_COMPONENTS)
         result = replace(Appearance.of(pixels), reason=f"{result}, so plain pixels are used.")
-    report(1.0, "Done")
+    report.tell(1.0, "Done")
     return result
 
 
-def _fit_or_explain(faces: Faces, report: Callable[[float, str], object]) -> Appearance | str:
+@dataclass
+class _Progress:
+    """Turns steps of known length into one share of the whole."""
+
+    tell: Callable[[float, str], object]
+    done: float = 0.0
+
+    def begin(self, text: str, share: float = 0) -> Report:
+        """Start a step that takes this share of the whole. It reports from 0 to 1 to the result."""
+        start, self.done = self.done, self.done + share
+        self.tell(start, text)
+        return lambda part: self.tell(start + part * share, text)
+
+
+def _fit_or_explain(faces: Faces, report: _Progress) -> Appearance | str:
     """The model of shape and texture, or the reason why it cannot help."""
     rows = np.random.default_rng(0).permutation(np.flatnonzero(~faces.is_test))
     sample = faces[rows[: np.clip(SAMPLE_VALUES // faces.layout.size, *SAMPLE_FACES)]]
     if obstacle := _obstacle(sample):
         return obstacle
 
+    learning, measuring, trying, _ = _shares_of_time(sample)
     on_trial = min(len(sample) // 5, TRIAL_FACES)  # the first few play the strangers
-    reference = Reference.learn(
-        sample.images[on_trial:][:REFERENCE_FACES],
-        lambda share: report(0.3 * share, "Finding the mean face"),
-    )
-    found = []
-    for start in range(0, len(sample), 50):
-        report(0.3 + 0.4 * start / len(sample), "Measuring the shape of each face")
-        found.append(in_parallel(reference.shape_of, sample.images[start : start + 50]))
-    coarse = np.concatenate(found)
+    step = report.begin("Finding the mean face", learning)
+    reference = Reference.learn(sample.images[on_trial:], step)
 
-    report(0.7, "Comparing with plain pixels")
+    step = report.begin("Measuring the shape of each face", measuring)
+    coarse = in_parallel(reference.shape_of, sample.images, report=step)
+
+    step = report.begin("Comparing with plain pixels", trying)
     small = shrink(faces.images[rows[:TRIAL_PIXEL_FACES]], shape_within(faces.shape, TRIAL_PIXELS))
+    pixels = fit(small[on_trial:], TRIAL_COMPONENTS)
+    step(1 / 3)
     shaped = Appearance._fit(small[on_trial : len(sample)], coarse[on_trial:], reference)
-    if not _beats(shaped, fit(small[on_trial:], TRIAL_COMPONENTS), small[:on_trial]):
+    step(2 / 3)
+    if not _beats(shaped, pixels, small[:on_trial]):
         return "Moving the features does not rebuild these faces any better"
 
-    report(0.85, "Fitting PCA to the shapes and the textures")
-    return Appearance._fit(sample.images, coarse, reference)
+    step = report.begin("Fitting PCA to the shapes and the textures", 1 - report.done)
+    return Appearance._fit(sample.images, coarse, reference, step)
+
+
+def _shares_of_time(sample: Faces) -> list[float]:
+    """Of learning the reference, measuring the shapes, the trial and the last fit, as measured."""
+    n, values = len(sample), sample.images.size
+    costs = np.array([0.35 * flows_to_learn(n), n, 60 + 0.3 * n, 0.2 * n + values / 60_000])
+    return (costs / costs.sum()).tolist()
 
 
 def _obstacle(faces: Faces) -> str | None:
@@ -291,6 +337,12 @@ def _beats(shaped: Appearance, pixels: Model, unseen: Array) -> bool:
         np.linalg.norm(each.reconstruct(unseen, m) - unseen) for each in (shaped, pixels)
     )
     return bool(ours < theirs)
+
+
+def _straightened(image: Array, coarse: Array) -> Array:
+    """The face's texture. Bytes stay bytes, which `fit` multiplies twice as fast."""
+    texture = unwarp(image, to_pixels(coarse, image.shape[:2]))
+    return texture.round().clip(0, 255).astype(np.uint8) if image.dtype == np.uint8 else texture
 
 
 def _effect_of_moving(textures: Array) -> Floats:

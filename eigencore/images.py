@@ -1,5 +1,6 @@
 """Small operations on stacks of images."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,7 @@ def shrink(images: Array, shape: Shape) -> Array:
     return small
 
 
+@lru_cache(maxsize=32)
 def _area_weights(old: int, new: int) -> Floats:
     """(new, old): the share that each old pixel has in each new one."""
     edges = np.linspace(0, old, new + 1)

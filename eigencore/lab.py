@@ -242,9 +242,16 @@ def fill_stages(
     >>> fill_stages(ec.fit(faces), faces.images[9], np.eye(112, 92) > 0, range(30)).shape
     (30, 112, 92)
     """
-    guesses = model.combine(filling_weights(model, image, hidden, counts))
-    guesses[:, ~hidden] = image[~hidden]
-    return guesses
+    return patched(image, hidden, model.combine(filling_weights(model, image, hidden, counts)))
+
+
+def patched(image: Array, hidden: Mask, guesses: Floats) -> Floats:
+    """A copy of the image for each of the guesses, which supplies its hidden pixels.
+
+    >>> patched(np.array([1, 2]), np.array([False, True]), np.array([[7, 8]]))
+    array([[1, 8]])
+    """
+    return np.where(hidden if hidden.ndim == image.ndim else hidden[..., None], guesses, image)
 
 
 def filling_weights(
@@ -296,4 +303,5 @@ def rmse(image: ArrayLike, truth: ArrayLike) -> float:
     >>> rmse([1, 5], [3, 3])
     2.0
     """
-    return float(np.sqrt(np.mean(np.subtract(image, truth, dtype=float) ** 2)))
+    errors = np.subtract(image, truth, dtype=float)
+    return float(np.sqrt(np.vdot(errors, errors) / errors.size))

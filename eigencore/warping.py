@@ -49,20 +49,24 @@ def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
     return drawn.reshape(texture.shape)
 
 
-def unwarp(image: Array, shape: Array) -> Array:
-    """The float32 texture that one (h, w, 2) shape bends into this image: `warp` in reverse."""
+def quick_warp(texture: Array, shape: Array, *, cubic: bool = False) -> Array:
+    """`warp` of one texture, several times as fast, and only as exact as float32 and OpenCV are."""
     from eigencore._opencv import cv2
 
-    shape, grid = shape.astype(np.float32), pixel_grid(image.shape[:2])
+    places = np.add(pixel_grid(shape.shape[:2]), shape, dtype=np.float32)
+    method = cv2.INTER_CUBIC if cubic else cv2.INTER_LINEAR
+    texture = texture.astype(np.float32, copy=False)
+    return cv2.remap(texture, places, None, method, None, cv2.BORDER_REPLICATE)
 
-    def look_up(values: Array, offsets: Array, interpolation: int) -> Array:
-        return cv2.remap(values, grid + offsets, None, interpolation, None, cv2.BORDER_REPLICATE)
 
+def unwarp(image: Array, shape: Array) -> Array:
+    """The float32 texture that one (h, w, 2) shape bends into this image: `warp` in reverse."""
+    shape = shape.astype(np.float32)
     # The way back is minus the shape at the place where it arrives. Short steps settle on it.
     back = -shape
     for _ in range(8):
-        back = 0.4 * back - 0.6 * look_up(shape, back, cv2.INTER_LINEAR)
-    return look_up(image.astype(np.float32), back, cv2.INTER_CUBIC)
+        back = 0.4 * back - 0.6 * quick_warp(shape, back)
+    return quick_warp(image, back, cubic=True)
 
 
 def to_pixels(coarse: Array, size: Shape) -> Array:
@@ -94,7 +98,8 @@ def unfold(coarse: Array) -> Array:
         if not tight.any():
             break
         smoothing = to_pixels(to_coarse(shape, 0.06), fine) - shape
-        corners = np.pad(tight, 1)  # each area lies between four pixels
+        corners = np.zeros((fine[0] + 1, fine[1] + 1), bool)
+        corners[1:-1, 1:-1] = tight  # each area lies between four pixels
         near = corners[1:, 1:] | corners[1:, :-1] | corners[:-1, 1:] | corners[:-1, :-1]
         coarse = coarse + to_coarse(smoothing * near[..., None], 0.02)
     return coarse

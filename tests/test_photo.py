@@ -344,7 +344,7 @@ def test_the_outline_is_drawn_on_a_colour_photo():
     photo = np.full((200, 400, 3), (0, 0, 200), np.uint8)
     uri = outlined(photo, [Window(200, 100, 200, 100).outline], longest=200)
     drawn = np.asarray(Image.open(BytesIO(b64decode(uri.split(",")[1]))).convert("RGB"))
-    assert drawn[50, 100].tolist() == [0, 0, 200]
+    assert drawn[50, 100].tolist() == pytest.approx([0, 0, 200], abs=2)
     assert drawn[26, 100, 0] > 100
 
 

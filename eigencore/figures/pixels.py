@@ -47,9 +47,10 @@ def levels(image: Array, limits: Limits) -> Array:
     return np.rint(scaled, out=scaled).clip(0, 255, out=scaled).astype(np.uint8)
 
 
-def data_uri(picture: Image.Image) -> str:
-    """A PNG inside a URI, which is served to nobody but the page that holds it."""
-    return f"data:image/png;base64,{b64encode(png(picture)).decode()}"
+def data_uri(picture: Image.Image, *, lossy: bool = False) -> str:
+    """A PNG or a JPEG inside a URI, which is served to nobody but the page that holds it."""
+    kind, content = ("jpeg", _jpeg(picture)) if lossy else ("png", png(picture))
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
 
 def from_data_uri(uri: str) -> Image.Image:
@@ -90,4 +91,9 @@ def coloured(image: Array, colours: Colours) -> Image.Image:
 def png(picture: Image.Image) -> bytes:
     """The picture as a PNG file."""
     picture.save(file := BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    picture.save(file := BytesIO(), "JPEG", quality=90, subsampling="4:4:4")  # keeps lines crisp
     return file.getvalue()

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import partial
 
 from eigencore import lab
 from eigencore.appearance import Appearance
@@ -13,7 +12,7 @@ from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.rules import Rule
 
-Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m
+Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m, in ascending order
 
 
 @dataclass(frozen=True)
@@ -29,18 +28,19 @@ class Way:
 
 def from_weights(model: Model | Appearance, weights: Floats) -> Way:
     """Draws the face that has the first m of these weights."""
-
-    def draw(counts: Sequence[int]) -> Floats:
-        kept = weights[: max(counts)]
-        return model.combine(kept * np.greater.outer(counts, np.arange(len(kept))))
-
-    return Way(len(weights), draw)
+    return Way(len(weights), partial(Appearance.of(model).build_up, weights))
 
 
 def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> Way:
     """Fills the hidden pixels in, from m components fitted to the others."""
-    most = min(model.rank, lab.MOST_FILL_COMPONENTS)
-    return Way(most, lambda counts: lab.fill_stages(model, image, hidden, counts))
+    model = Appearance.of(model)
+    if model.shapes is None:
+        most = min(model.rank, lab.MOST_FILL_COMPONENTS)
+        return Way(most, partial(lab.fill_stages, model, image, hidden))
+    weights = model.project(image, hidden=hidden)  # these serve every m
+    return Way(
+        model.rank, lambda counts: lab.patched(image, hidden, model.build_up(weights, counts))
+    )
 
 
 def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:
@@ -49,7 +49,7 @@ def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> b
     room = min(2 * FEWEST_STOPS, SCENE_BYTES // (len(ways) * truth.size))
     values = stop_values(last, rule, room)
     counts = sorted({rule.count(pixels, value) for value in values})
-    frames = np.stack([way.at(counts) for way in ways.values()], axis=1)
+    frames = list(zip(*(way.at(counts) for way in ways.values()), strict=True))
     slider = m_slider(
         pixels,
         rule,
@@ -57,7 +57,7 @@ def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> b
         lambda m: readout(m, truth, ways, frames[counts.index(m)]),
         lambda m: [(len(ways) * counts.index(m), 1)],
     )
-    return make_scene([slider], [*frames.reshape(-1, *truth.shape)])
+    return make_scene([slider], [image for frame in frames for image in frame])
 
 
 def motions(ways: Mapping[str, Way]) -> list[Motion]:

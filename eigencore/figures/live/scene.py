@@ -67,9 +67,8 @@ def make_scene(
     per_pixel = (layers[0].size + (shapes[0].size if shapes else 0)) // (height * width)
     most = min(DRAG_PIXELS, budget // (per_pixel * len(layers)))
     size = shape_within((height, width), most)
-    small = [*shrink(np.stack(layers), size)]
-    if shapes:
-        small += [*shrink(np.stack(shapes), size) * (size[1] / width)]
+    small = [shrink(layer[None], size)[0] for layer in layers]
+    small += [shrink(shape[None], size)[0] * (size[1] / width) for shape in shapes]
     limits = [own_limits(layer) for layer in small]
     header = {
         "sliders": sliders,
