@@ -65,7 +65,7 @@ def unheard(share: float) -> None:
 
 def in_parallel(work: Callable[..., Array], *columns: Stack, report: Report = unheard) -> Array:
     """`map` on two threads, stacked. OpenCV lets other threads run while it works."""
-    results = []
+    results: list[Array] = []
     with ThreadPoolExecutor(2) as pool:
         for result in pool.map(work, *columns):
             report(len(results) / len(columns[0]))

@@ -1,11 +1,15 @@
 """Face lab: make faces, morph and exaggerate them, and repair them."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from pages.ui.frame import open_page
 from pages.ui.sections import face_lab, repair
 from pages.ui.state import choices
+from pages.ui.state.fits import FIRST, is_staged
 from pages.ui.widgets import controls
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.model_switch import WHY_THEY_DIFFER, model_switch, models_of
 
 EXPERIMENTS = {
@@ -22,5 +26,9 @@ with st.container(gap=None):
         experiment = controls.segments("Experiment", choices.LAB)
         st.space("stretch")
         model_switch()
-    ((kind, model),) = models_of(view.faces).items()
+    if experiment == "repair":
+        view = start_early(view, view.m_needs)
+    elif is_staged(view.faces):
+        view = replace(view, first=FIRST)  # the other experiments use no more than these
+    ((kind, model),) = models_of(view).items()
 EXPERIMENTS[experiment](face_lab.Bench(view, kind, model))

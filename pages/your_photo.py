@@ -14,7 +14,8 @@ from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
 from pages.ui.state import choices, results
-from pages.ui.state.photo import ways
+from pages.ui.state.photo import face_space, ways
+from pages.ui.widgets.early import start_early
 from pages.ui.widgets.gallery import Tile, face_tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view
 from pages.ui.widgets.m_control import rule_buttons
@@ -22,6 +23,7 @@ from pages.ui.widgets.model_switch import PIXELS, WHY_THEY_DIFFER, model_switch,
 from pages.ui.widgets.save import save_button
 
 view = open_page(WHY_THEY_DIFFER)
+view = start_early(view, view.m_needs)
 faces, limits = view.faces, view.faces.value_range
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -34,12 +36,13 @@ with side:
     photo = sections.choose_photo(source)
     preview = st.container()
 with stage:
-    models = models_of(faces, both=True)  # fitted while the visitor looks for a photo
+    models = models_of(view, both=True)
     if photo is None:
         st.markdown(sections.whose_faces(view))
+        face_space(faces)  # like the models, it is learnt while the visitor looks for a photo
         st.stop()
 with side:
-    cut = photo.cut(faces, models, sections.choose_face(photo), sections.nudges(), view.rule)
+    cut = photo.cut(view, models, sections.choose_face(photo), sections.nudges())
 with preview:
     gallery("The photo", [Tile(cut.preview, "", "The photo and its frame")], 1, style="photo")
 drawn_by = ways(models, cut.weights)

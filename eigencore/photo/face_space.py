@@ -52,9 +52,8 @@ class FaceSpace:
     ((112, 92), 'a face')
     """
 
-    shape: Shape
+    framing: Framing
     value_range: tuple[float, float]
-    box: Window  # where the dataset's images have the face
     brightness: Floats  # (2,): the range of the mean of a core, bar the extremes
     contrast: Floats  # (2,): likewise of its standard deviation
     tint: Floats | None  # (h, w, 3): the mean face less its grey; None for grey faces
@@ -74,9 +73,17 @@ class FaceSpace:
         brightness, contrast = np.quantile(lights, [0.02, 0.98], axis=0).T
         mean = sample.mean(axis=0)
         tint = mean - one_channel(mean)[..., None] if faces.is_colour else None
-        return cls(
-            faces.shape, faces.value_range, framing.box, brightness, contrast, tint, judge, reason
-        )
+        return cls(framing, faces.value_range, brightness, contrast, tint, judge, reason)
+
+    @property
+    def shape(self) -> Shape:
+        """The height and width of the dataset's images."""
+        return self.framing.shape
+
+    @property
+    def box(self) -> Window:
+        """Where the dataset's images have the face."""
+        return self.framing.box
 
     @property
     def can_judge(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from eigencore.faces import Faces
-from eigencore.images import Array, Floats
+from eigencore.images import Array, Floats, Shape
 from eigencore.photo.detection import find_faces
 from eigencore.photo.landmarks import EYES, LANDMARKS, box_on, find_landmarks
 from eigencore.photo.window import Window, grey_bytes
@@ -23,6 +23,7 @@ Region = tuple[float, float, float, float]  # top, bottom, left and right, in sh
 class Framing:
     """The usual place of the face in a dataset's images."""
 
+    shape: Shape  # of the images
     landmarks: Floats  # (3, 2): the x and y of the two eyes and of the mouth
     has_faces: bool  # if not, the landmarks are those of a face that fills the frame
 
@@ -35,10 +36,9 @@ class Framing:
             box for image in sample[:SEARCHED] for box in find_faces(image)[:1]
         ]
         if not boxes:
-            height, width = faces.shape
-            return cls(Window(width / 2, height / 2, width, height).to_photo(LANDMARKS), False)
+            return cls(faces.shape, Window.whole(faces.shape).to_photo(LANDMARKS), False)
         rough = box_on(np.median([box.to_photo(EYES) for box in boxes], axis=0))
-        return cls(np.median(landmarks_near(rough, sample[:MEASURED]), axis=0), True)
+        return cls(faces.shape, np.median(landmarks_near(rough, sample[:MEASURED]), axis=0), True)
 
     @property
     def box(self) -> Window:
@@ -50,6 +50,23 @@ class Framing:
         if abs(height / width - 1) < NATURAL or height <= 0:
             height = width
         return Window(x, y, width, height).nudged(down=-EYES[0, 1].item())
+
+    @property
+    def eyes(self) -> Region:
+        """Both eyes and their brows."""
+        return self._around(self.landmarks[:2].mean(axis=0), 0.15, 0.11, 0.4)
+
+    @property
+    def mouth(self) -> Region:
+        """The mouth."""
+        return self._around(self.landmarks[2], 0.1, 0.12, 0.26)
+
+    def _around(self, centre: Floats, above: float, below: float, aside: float) -> Region:
+        """Around a point, by these shares of the face's box."""
+        rows = (centre[1] + np.array([-above, below]) * self.box.height) / self.shape[0]
+        columns = (centre[0] + np.array([-aside, aside]) * self.box.width) / self.shape[1]
+        top, bottom, left, right = np.clip([*rows, *columns], 0, 1).tolist()
+        return top, bottom, left, right
 
 
 def landmarks_near(box: Window, images: Array) -> Floats:
@@ -64,8 +81,7 @@ def eye_region(faces: Faces) -> Region:
     >>> [round(share, 1) for share in eye_region(ec.sample())]
     [0.4, 0.6, 0.1, 0.9]
     """
-    framing = Framing.of(faces)
-    return _region(faces, framing.box, framing.landmarks[:2].mean(axis=0), 0.15, 0.11, 0.4)
+    return Framing.of(faces).eyes
 
 
 def mouth_region(faces: Faces) -> Region:
@@ -76,15 +92,4 @@ def mouth_region(faces: Faces) -> Region:
     >>> 0.6 < top < bottom < 0.9
     True
     """
-    framing = Framing.of(faces)
-    return _region(faces, framing.box, framing.landmarks[2], 0.1, 0.12, 0.26)
-
-
-def _region(
-    faces: Faces, box: Window, centre: Floats, above: float, below: float, aside: float
-) -> Region:
-    """Around a point, by these shares of the face's box."""
-    rows = (centre[1] + np.array([-above, below]) * box.height) / faces.shape[0]
-    columns = (centre[0] + np.array([-aside, aside]) * box.width) / faces.shape[1]
-    top, bottom, left, right = np.clip([*rows, *columns], 0, 1).tolist()
-    return top, bottom, left, right
+    return Framing.of(faces).mouth

@@ -34,11 +34,9 @@ def find_landmarks(grey: Array, box: Window) -> Floats:
 
 def box_on(landmarks: Floats, stretch: float = 1) -> Window:
     """The box that has the first two of these points at `EYES`, `stretch` times as tall as wide."""
-    (across, down), middle = landmarks[1] - landmarks[0], landmarks[:2].mean(axis=0)
-    side = max(hypot(across, down), 1e-3) / np.ptp(EYES[:, 0]).item()
-    box = Window(
-        float(middle[0]), float(middle[1]), side, side * stretch, degrees(atan2(down, across))
-    )
+    (x, y), (across, down) = landmarks[0].tolist(), (landmarks[1] - landmarks[0]).tolist()
+    side = max(hypot(across, down), 1e-3) / (EYES[1, 0] - EYES[0, 0]).item()
+    box = Window(x + across / 2, y + down / 2, side, side * stretch, degrees(atan2(down, across)))
     return box.nudged(down=-EYES[0, 1].item())
 
 

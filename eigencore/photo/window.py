@@ -1,7 +1,7 @@
 """A tilted rectangle on a photo, and the pixels under it."""
 
 from dataclasses import dataclass, replace
-from math import cos, hypot, radians, sin
+from math import ceil, cos, hypot, radians, sin
 from typing import Self
 
 import numpy as np
@@ -98,22 +98,32 @@ def cut(photo: Array, shape: Shape, window: Window) -> Array:
     """
     from eigencore._opencv import cv2
 
-    last = np.subtract(photo.shape[1::-1], 1)
-    reach = window.outline
-    first, final = np.clip([reach.min(axis=0) - 2, reach.max(axis=0) + 2], 0, last).astype(int)
-    region = photo[first[1] : final[1] + 1, first[0] : final[0] + 1].astype(np.float32)
-    # Sampling would skip pixels where the window is much larger than the cut. Average them first.
-    size = np.array(region.shape[1::-1])
-    pitch = min(window.width / shape[1], window.height / shape[0])
-    reduced = np.ceil(size / pitch).astype(int) if pitch > 1.3 else size
-    region = cv2.resize(region, reduced.tolist(), interpolation=cv2.INTER_AREA)
-
-    steps = window.axes / np.array(shape)[::-1, None]  # to the next column, and the next row
-    origin = window.outline[0] + steps.sum(axis=0) / 2 - first
-    to_region = np.vstack([steps, origin]) * reduced / size
-    to_region[2] -= 0.5  # OpenCV counts from the middle of the first pixel
+    # In plain numbers, since NumPy would take longer over these few than OpenCV over the pixels.
+    height, width = shape
+    pitch = min(window.width / width, window.height / height)
+    spans, sizes, to_region = [], [], []
+    for centre, (across, down), length in zip(
+        (window.x, window.y), window.axes.T.tolist(), photo.shape[1::-1], strict=True
+    ):
+        reach = (abs(across) + abs(down)) / 2 + 2
+        first, last = (
+            int(min(max(end, 0), length - 1)) for end in (centre - reach, centre + reach)
+        )
+        # Sampling would skip pixels where the window is much larger than the cut. Average them.
+        size = last + 1 - first
+        reduced = ceil(size / pitch) if pitch > 1.3 else size
+        column, row, scale = across / width, down / height, reduced / size
+        origin = centre - first - (across - column + down - row) / 2
+        spans.append(slice(first, last + 1))
+        sizes.append(reduced)
+        # OpenCV counts from the middle of the first pixel.
+        to_region.append([column * scale, row * scale, origin * scale - 0.5])
+    region = photo[spans[1], spans[0]].astype(np.float32)
+    region = cv2.resize(region, sizes, interpolation=cv2.INTER_AREA)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(region, to_region.T, shape[::-1], None, flags, cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(
+        region, np.array(to_region), shape[::-1], None, flags, cv2.BORDER_REPLICATE
+    )
 
 
 def grey_bytes(photo: Array) -> Array:
@@ -121,6 +131,6 @@ def grey_bytes(photo: Array) -> Array:
     from eigencore._opencv import cv2
 
     if photo.dtype != np.uint8:
-        photo = np.nan_to_num(photo).astype(np.float32)
+        photo = (photo if np.isfinite(photo).all() else np.nan_to_num(photo)).astype(np.float32)
     grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) if photo.ndim == 3 else photo
     return cv2.normalize(grey, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)

@@ -103,7 +103,11 @@ async def _upload(request: Request) -> Response:
         files = await _unpack(request.stream(), uploads.MOST_MEGABYTES[kind] * 2**20)
     except (ClientDisconnect, StopAsyncIteration, KeyError, TypeError, ValueError):
         return PlainTextResponse("The files did not arrive whole.", 400)
-    return PlainTextResponse(uploads.start(owner, kind, files))
+    turn = uploads.photo_turn() if kind == "photo" else None
+    upload_id = uploads.start(owner, kind, files)
+    if turn:  # the answer sets off a redraw, and a whole class's at once would stall every page
+        await asyncio.wrap_future(turn)
+    return PlainTextResponse(upload_id)
 
 
 async def _unpack(chunks: AsyncIterator[bytes], most_bytes: int) -> list[Sent]:

@@ -12,6 +12,8 @@ from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.rules import Rule
 
+MOST_FRAMES = 2 * FEWEST_STOPS  # of all the ways together: each is drawn anew for every photo
+
 Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m, in ascending order
 
 
@@ -46,7 +48,7 @@ def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> W
 def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:
     """A slider for m that draws every way at once. `pixels` turns the rule into m."""
     last = max(way.most for way in ways.values())
-    room = min(2 * FEWEST_STOPS, SCENE_BYTES // (len(ways) * truth.size))
+    room = min(MOST_FRAMES, SCENE_BYTES // truth.size) // len(ways)
     values = stop_values(last, rule, room)
     counts = sorted({rule.count(pixels, value) for value in values})
     frames = list(zip(*(way.at(counts) for way in ways.values()), strict=True))

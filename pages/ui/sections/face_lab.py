@@ -38,7 +38,7 @@ class Bench:
     @property
     def digest(self) -> str:
         """For caches."""
-        return f"{self.view.faces.digest} {self.kind}"
+        return f"{self.view.faces.digest} {self.kind} {self.model.rank}"
 
     def panel(self, title: str, image: Array) -> Panel:
         return Panel(title, image, self.view.faces.value_range, "grey")
@@ -170,7 +170,7 @@ def _pick_two(count: int) -> None:
     choices.TO.set(second)
 
 
-@small_results.remember()
+@small_results.remember("Preparing the sliders")
 def _sculpture(bench: Bench, start: str, *which: int) -> tuple[Mix, Floats]:
     faces, photo, weights = bench.view.faces, None, np.zeros(0)
     if start == "face":
@@ -180,7 +180,7 @@ def _sculpture(bench: Bench, start: str, *which: int) -> tuple[Mix, Floats]:
     return scenes.sculpture(bench.model, weights, faces.value_range, photo)
 
 
-@small_results.remember()
+@small_results.remember("Inventing faces")
 def _invented_tiles(bench: Bench, seed: int) -> list[Tile]:
     limits = bench.view.faces.value_range
     return [
@@ -189,11 +189,11 @@ def _invented_tiles(bench: Bench, seed: int) -> list[Tile]:
     ]
 
 
-@small_results.remember()
+@small_results.remember("Preparing the morph")
 def _morph(bench: Bench, start: int, end: int) -> Mix:
     return scenes.morph(bench.model, *bench.view.faces.images[[start, end]])
 
 
-@small_results.remember()
+@small_results.remember("Preparing the caricature")
 def _caricature(bench: Bench, face: int) -> Mix:
     return scenes.caricature(bench.model, bench.view.faces.images[face])

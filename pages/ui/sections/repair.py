@@ -11,10 +11,10 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.live.scene import Motion
 from eigencore.figures.slides import Frame
 from eigencore.images import Array
-from eigencore.photo import eye_region, mouth_region
 from eigencore.rules import RULES
 from pages.ui.sections.face_lab import Bench
 from pages.ui.state import choices
+from pages.ui.state.photo import face_space
 from pages.ui.state.store import small_results
 from pages.ui.widgets import controls
 from pages.ui.widgets.faces import face_picker
@@ -43,7 +43,7 @@ def repair(bench: Bench) -> None:
         if kind == "noise":
             noise = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
         else:
-            patch = _chosen_patch() or _usual_patches(faces)[kind]
+            patch = _chosen_patch() or _usual_patch(faces, kind)
             st.caption("Drag the patch anywhere, or its corner.", width="content")
         st.space("stretch")
         rule_buttons(view, explain=False)
@@ -102,10 +102,10 @@ def _chosen_patch() -> Edges | None:
     return edges if len(edges) == 4 and edges[0] < edges[1] and edges[2] < edges[3] else None
 
 
-@small_results.remember()
-def _usual_patches(faces: ec.Faces) -> dict[str, Edges]:
-    regions = {"eyes": eye_region(faces), "mouth": mouth_region(faces), "half": (0, 1, 0.5, 1)}
-    return {kind: tuple(round(100 * edge) for edge in edges) for kind, edges in regions.items()}
+def _usual_patch(faces: ec.Faces, kind: str) -> Edges:
+    framing = face_space(faces).framing
+    regions = {"eyes": framing.eyes, "mouth": framing.mouth, "half": (0, 1, 0.5, 1)}
+    return tuple(round(100 * edge) for edge in regions[kind])
 
 
 @small_results.remember("Repairing")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import eigencore as ec
@@ -13,9 +14,11 @@ from eigencore.io import open_photo
 from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
 from eigencore.rules import Rule
 from pages.ui.state import choices
-from pages.ui.state.fits import model_of
+from pages.ui.state.fits import Fit
 from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
+from pages.ui.state.view import View
+from pages.ui.state.waiting import with_bar
 
 
 @dataclass(frozen=True)
@@ -46,29 +49,34 @@ class Photo:
         return self.pixels.nbytes + 2 * SCENE_BYTES
 
     def cut(
+        self, view: View, models: Mapping[str, ec.Appearance], box: int, nudge: tuple[float, ...]
+    ) -> Cut:
+        """The face in this box and frame. The last one asked for is kept."""
+        key = (view.fit.digest, *models, box, nudge, view.rule.name)
+        if (cut := self.last.get(key)) is None:
+            work = partial(self._cut, view.fit, view.rule, models, box, nudge)
+            self.last = {key: (cut := with_bar("Rebuilding the face", work))}
+        return cut
+
+    def _cut(
         self,
-        faces: ec.Faces,
+        fit: Fit,
+        rule: Rule,
         models: Mapping[str, ec.Appearance],
         box: int,
         nudge: tuple[float, ...],
-        rule: Rule,
     ) -> Cut:
-        key = (faces.digest, *models, box, nudge, rule.name)
-        if (cut := self.last.get(key)) is None:
-            space = face_space(faces)
-            placed = space.place(self.pixels, self.boxes[box] if self.boxes else None)
-            placed = placed.nudged(*nudge)
-            image = space.cut(self.pixels, placed)
-            weights = {name: model.project(image) for name, model in models.items()}
-            cut = Cut(
-                image,
-                outlined(self.pixels, [placed.outline]),
-                space.distance(self.pixels, placed),
-                weights,
-                rebuilt.scene(model_of(faces), rule, image, ways(models, weights)),
-            )
-            self.last = {key: cut}
-        return cut
+        space = face_space(fit.faces)
+        placed = space.place(self.pixels, self.boxes[box] if self.boxes else None).nudged(*nudge)
+        image = space.cut(self.pixels, placed)
+        weights = {name: model.project(image) for name, model in models.items()}
+        return Cut(
+            image,
+            outlined(self.pixels, [placed.outline]),
+            space.distance(self.pixels, placed),
+            weights,
+            rebuilt.scene(fit.model, rule, image, ways(models, weights)),
+        )
 
 
 def ways(

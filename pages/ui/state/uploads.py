@@ -1,8 +1,9 @@
 """Read uploaded files in the background, so that no click or page change can interrupt it."""
 
 import logging
+import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -31,6 +32,8 @@ REFUSED = "refused files"
 Show = Callable[[], None]  # makes the choices that put a finished upload on screen
 
 _readers = ThreadPoolExecutor(16, "upload")
+# A class sends its photos all at once. Taking turns leaves other visitors their share of the cores.
+_photo_readers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "photo")
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,12 @@ def start(owner: str, kind: str, files: Sequence[Sent], **options: Any) -> str:
             logging.exception("An upload could not be read")
             return Refusal("Those files could not be read. The app's terminal has the details.")
 
-    return work.keep(owner, Job(take, _readers))
+    return work.keep(owner, Job(take, _photo_readers if kind == "photo" else _readers))
+
+
+def photo_turn() -> Future[None]:
+    """Comes true when the next photo to be started has come to the head of the queue."""
+    return _photo_readers.submit(lambda: None)
 
 
 def read_again(**options: Shape) -> None:
