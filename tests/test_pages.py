@@ -340,7 +340,7 @@ def test_a_count_starts_from_the_m_of_the_last_rule():
     app = visit("Recognition", rule="reach", reach="0.95", holdout="0")  # it holds out its own
     run(widget(app, "segmented_control", "rule").set_value("m"))
     m = ec.fit(ec.sample().with_holdout(0.3)).count_to_reach(0.95)
-    assert live(app)[0].startswith(f"m = {m} ")
+    assert app.session_state.choices["m"] == str(m)
 
 
 def test_answers_wait_for_the_right_dataset_and_one_bad_file_hides_nothing(small):
