@@ -29,7 +29,7 @@ uploader(
 with st.container(horizontal=True, vertical_alignment="bottom"):
     asked: dict[str, Any] = {}
     is_class = False
-    if answers and answers.is_one_zip:
+    if answers and answers.archive:
         order = [answers.seems_a_class, not answers.seems_a_class]
         titles = {whole: "A whole class" if whole else "One student" for whole in order}
         is_class = controls.menu("This work is from", choices.IS_CLASS, titles, width=170)

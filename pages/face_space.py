@@ -16,9 +16,10 @@ from pages.ui.widgets.early import start_early
 from pages.ui.widgets.gallery import Tile, eigenface_tiles, face_tile, gallery
 from pages.ui.widgets.save import saved_as_drawn
 
+drag = "to turn it" if choices.SHOW.get() == "3d" else "to see the face at any point"
 view = open_page(
-    "Each face is a point, placed by its **weights**: how much of each eigenface (or component) it "
-    "holds. Similar faces lie close together."
+    "Each face is a point, placed by its **weights**: how much of each eigenface (or component) "
+    f"it holds. Drag over the chart {drag}."
 )
 view = start_early(view, max(axis.get() for axis in choices.AXES))
 faces, model = view.faces, view.model
@@ -55,12 +56,9 @@ if style == "faces":
 chart, side = st.columns([5, 2], gap="medium")
 with chart:
     plot(figure, "Face space", choice=choices.FACE)
-    if style == "3d":
-        how = "Drag to turn the cloud, and click a point to choose that face."
-    else:
-        how = "**Drag over the chart** to see the face at any point. Click a face to choose it."
     st.caption(
-        f"{how} Each axis gives its eigenface's share of the variance."
+        "Similar faces lie close together. Click one to choose it. Each axis gives its eigenface's "
+        "share of the variance."
         + ("" if len(faces.people) else " These faces have no labels, so all have one colour.")
     )
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 import eigencore as ec
 from pages.ui.frame import link, open_page
-from pages.ui.state import datasets
+from pages.ui.state import choices, datasets
 from pages.ui.state.fits import model_of
+from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.faces import face_picker
@@ -33,7 +34,9 @@ with st.expander("Take this lesson home, as one web page"):
     )
     credit = None
     if view.dataset.id != datasets.BUILT_IN:
-        credit = st.text_input("Credit for these faces", view.dataset.name)
+        credit = controls.text_field(
+            "Credit for these faces", choices.CREDIT, placeholder="Who made them", max_chars=300
+        )
     download_button(
         "Save lesson.html, which contains these people's faces",
         "lesson",

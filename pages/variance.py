@@ -27,7 +27,7 @@ thresholds = {view.rule.name: view.rule_value}
 left, right = st.columns(2, gap="large")
 with left:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**Each eigenface's share** (a scree plot)", width="stretch")
+        st.markdown("**Each one's share** (scree plot)", width="stretch")
         log = controls.switch(
             "Log scale",
             choices.LOG,

@@ -86,6 +86,23 @@ def test_a_late_answer_does_not_pull_the_charts_back(page, url, model):
     expect(charts[1]).to_contain_text("p = 0.5")
 
 
+@pytest.mark.parametrize(("rule", "place"), [("above", 0), ("reach", 1)])
+def test_the_line_at_p_follows_the_drag_to_where_python_then_draws_it(page, url, rule, place):
+    chart = open_charts(page, f"{url}/variance?rule={rule}", 2)[place]
+    slider = page.get_by_role("slider")
+    grab(page, slider, 0.5)
+    page.mouse.down()
+    grab(page, slider, 0.3)
+    label = f"p = {page.get_by_role('spinbutton').input_value()}"
+    expect(chart.locator(".level")).to_have_text(label)
+    box = chart.locator(".level").bounding_box()
+    page.mouse.up()
+    at_rest = chart.locator(".shape-group", has_text=label).locator("path").bounding_box()
+    edge = box["y"] + (box["height"] if rule == "above" else 0)
+    assert edge == pytest.approx(middle(at_rest)[1], abs=1.5)
+    expect(page.locator(".level")).to_have_count(0)
+
+
 def test_the_steps_and_the_scores_of_recognition_follow_the_drag(page, url):
     faces = ec.sample()
     open_charts(page, f"{url}/recognition?face=8", 2)

@@ -132,3 +132,18 @@ def test_faces_left_out_stay_out_of_a_reload_and_an_export(page, url, class_file
         page.get_by_role("button", name="These faces").click()
     saved = ec.load(BytesIO(download.value.path().read_bytes()))
     assert_array_equal(saved.images, np.delete(small.images[:60], [3, 8], axis=0))
+
+
+def test_the_credit_outlasts_a_page_change_and_reaches_the_lesson(page, url, class_file):
+    page.goto(f"{url}/data")
+    upload(page, class_file)
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("60 faces")
+    go_to(page, "Home")
+    page.get_by_text("Take this lesson home").click()
+    page.get_by_label("Credit for these faces").fill("Ann & <Bo>")
+    for name in ("Compare", "Home"):
+        go_to(page, name)
+    page.get_by_text("Take this lesson home").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save lesson.html").click()
+    assert "Faces: Ann &amp; &lt;Bo&gt;." in download.value.path().read_text("utf-8")

@@ -1,6 +1,7 @@
 """Uploads arrive whole or not at all, and work outlasts a dropped connection."""
 
 import re
+from io import BytesIO
 from zipfile import ZipFile
 
 import numpy as np
@@ -9,6 +10,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import eigencore as ec
+from pages.ui.state.answers import Answers
+from pages.ui.state.datasets import Sent
 from tests.browser import go_to, named_m, serve, settle, upload
 
 
@@ -161,6 +164,15 @@ def test_a_zip_of_a_class_gives_the_table_first_and_a_student_on_a_click(page, u
     with page.expect_download() as download:
         page.get_by_role("button", name="everyone's feedback").click()
     assert len(ZipFile(download.value.path()).namelist()) == 6
+
+
+def test_answers_are_read_once_however_often_they_are_checked(small, monkeypatch):
+    np.save(file := BytesIO(), ec.fit(small).eigenvalues[:4] * 279 / 280)
+    answers = Answers.of([Sent("values.npy", file.getvalue())])
+    monkeypatch.delattr("eigencore.checking.reading.read_files")
+    for strict, status in [(False, "convention"), (True, "slip")]:
+        (verdict,), _ = answers.checking(small, small, strict=strict).outcome.result()
+        assert verdict.status == status
 
 
 def test_a_dropped_folder_keeps_its_people(page, url, folder):

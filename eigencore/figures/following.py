@@ -65,17 +65,19 @@ def chart_at(
     labels: Sequence[str] = (),
     low: bool = False,
     cut_after: float = 0,
-    marks: Sequence[Spec] = (),
+    p: float | None = None,
     **more: Any,
 ) -> go.Figure:
     """A chart with a mark at m, as its first shape. Other keywords go to `chart`.
 
     `labels` holds the mark's text at every m from 0, where "m = 25" is not enough, and `low`
     puts it at the bottom. Traces from `one_side` meet `cut_after` to the right of the mark.
+    Where the slider sets a share `p` in place of m, a level line shows it.
     """
     axis = next((axis for axis in axes if m <= axis.last), axes[-1])
     at_m = mark("x", m, labels[m] if labels else f"m = {m}", before=m > axis.middle, low=low)
     at_m["visible"] = m > 0 or axis.settings.get("type") != "log"
     follow = {"axes": list(map(asdict, axes)), "labels": labels, "cut_after": cut_after}
-    shapes, meta = [at_m, *marks], {"follow": follow}
+    meta = {"follow": follow | {"has_p": p is not None}}
+    shapes = [at_m, mark("y", p, f"p = {p:g}", before=low)] if p else [at_m]
     return chart(traces, axis.title, y_title, x=axis.settings, marks=shapes, meta=meta, **more)

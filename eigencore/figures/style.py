@@ -87,5 +87,5 @@ def mark(axis: str, value: float, text: str, *, before: bool = False, low: bool 
         f"{other}1": 1,
         f"{other}ref": "paper",
         "line": {"color": GREY, "width": 1.5, "dash": "dash"},
-        "label": {"text": text, "textangle": 0, "padding": 5, "font": {"size": 14}} | place,
+        "label": {"text": text, "textangle": 0, "padding": 5} | place,
     }

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from eigencore.figures.following import chart_at, growing_axis, one_side, whole_axis
-from eigencore.figures.style import BLUE, GREEN, GREY, ORANGE, PEOPLE, Spec, line, mark
+from eigencore.figures.style import BLUE, GREEN, GREY, ORANGE, PEOPLE, Spec, line
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
 
@@ -31,7 +31,7 @@ def scree(model: Model, m: int, *, log: bool = False, threshold: float | None = 
         growing_axis("Eigenface", model.rank, least=model.rank if log else 30),
         "Share of the variance",
         cut_after=BETWEEN,
-        marks=[mark("y", threshold, f"p = {threshold:g}")] if threshold else [],
+        p=threshold,
         y=scale | {"tickformat": "~p"},
         showlegend=True,
     )
@@ -60,9 +60,9 @@ def cumulative(
         "Share of the total",
         labels=[f"m = {count}: {share:.1%}" for count, share in enumerate(kept)],
         low=True,
-        marks=[mark("y", threshold, f"p = {threshold:g}", before=True)] if threshold else [],
+        p=threshold,
         y={"tickformat": ".0%", "range": [0, 1.06]},
-        showlegend=True,
+        showlegend=singular_values,
     )
 
 

@@ -46,7 +46,7 @@ def errors(contest: bases.Contest, m: int, title: str) -> go.Figure:
         "",
         labels=[" "] * len(counts),  # the slider says m, and a label would cover the curves
         y={"range": [0, top]},
-        title={"text": f"<b>Error on {measured} {title}</b>", "x": 0, "font": {"size": 16}},
+        title={"text": f"<b>Error on {measured} {title}</b>", "x": 0},
         showlegend=False,
         annotations=_names_at_the_ends(contest.curves, top),
         margin={"l": 40, "r": 88, "t": 26, "b": 24},

@@ -8,7 +8,14 @@ from typing import Any, Self, TypeVar
 from zipfile import ZipFile
 
 import eigencore as ec
-from eigencore.checking import Marks, Verdicts, holds_a_class, mark_class, read_submission
+from eigencore.checking import (
+    Marks,
+    Submission,
+    Verdicts,
+    holds_a_class,
+    mark_class,
+    read_submission,
+)
 from eigencore.checking.checker import NO_ANSWERS
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
@@ -22,8 +29,8 @@ _checkers = ThreadPoolExecutor(4, "checking")
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    files: Sequence[Sent]
-    seems_a_class: bool
+    archive: Sent | None  # if they are one zip or folder, which may be marked as a class's
+    submission: Submission | None  # the arrays, unless they seem to be a class's
     # The last check is kept here, not in a shared store, so that it goes when the files go.
     last: dict[object, Job[Any]] = field(default_factory=dict)
 
@@ -32,16 +39,17 @@ class Answers:
         """Raises `DataError` if there is nothing in them to check."""
         if any("/" in file.name for file in files):  # a folder may be a class's too
             files = [_zipped(files)]
-        if _is_one_zip(files) and holds_a_class(files[0].open()):
-            return cls(files, seems_a_class=True)
+        archive = files[0] if len(files) == 1 and files[0].name.lower().endswith(".zip") else None
+        if archive and holds_a_class(archive.open()):
+            return cls(archive, None)
         submission = read_submission(*(file.open() for file in files))
         if not submission.arrays:
             raise ec.DataError(" ".join([*submission.unreadable.values()][:3]) or NO_ANSWERS)
-        return cls(files, seems_a_class=False)
+        return cls(archive, submission)
 
     @property
-    def is_one_zip(self) -> bool:
-        return _is_one_zip(self.files)
+    def seems_a_class(self) -> bool:
+        return self.submission is None
 
     def checking(
         self, loaded: ec.Faces, in_use: ec.Faces, **asked: Any
@@ -51,17 +59,18 @@ class Answers:
         It uses the faces as loaded, unless more is recognised on those in use (the app's export).
         """
 
-        def against(faces: ec.Faces) -> tuple[Verdicts, str]:
-            model, files = model_of(faces), [file.open() for file in self.files]
+        def against(faces: ec.Faces, submission: Submission) -> tuple[Verdicts, str]:
+            model = model_of(faces)
             with queue_if_large(faces):
-                return ec.check(files, faces, model=model, **asked), faces.digest
+                return ec.check(submission, faces, model=model, **asked), faces.digest
 
         def work(progress: Progress) -> tuple[Verdicts, str]:
             progress(0.1, "Checking")
+            submission = self.submission or read_submission(self._open_archive())
             found, errors = [], []
             for faces in {faces.digest: faces for faces in (loaded, in_use)}.values():
                 try:
-                    found.append(against(faces))
+                    found.append(against(faces, submission))
                 except ec.DataError as error:
                     errors.append(str(error))
             if not found:
@@ -74,19 +83,19 @@ class Answers:
         """The job that marks the zip as a class's."""
 
         def work(progress: Progress) -> Marks:
-            return mark_class(self.files[0].open(), faces, model=model, progress=progress, **asked)
+            return mark_class(self._open_archive(), faces, model=model, progress=progress, **asked)
 
         return self._job(("class", faces.digest, *asked.items()), work)
+
+    def _open_archive(self) -> BytesIO:
+        assert self.archive
+        return self.archive.open()
 
     def _job(self, question: object, work: Callable[[Progress], T]) -> Job[T]:
         if (job := self.last.get(question)) is None:
             self.last.clear()
             self.last[question] = job = Job(work, _checkers)
         return job
-
-
-def _is_one_zip(files: Sequence[Sent]) -> bool:
-    return len(files) == 1 and files[0].name.lower().endswith(".zip")
 
 
 def _zipped(files: Sequence[Sent]) -> Sent:

@@ -35,6 +35,9 @@ M = Number("m", 60, 0)
 ABOVE = Number("above", 0.01, 0.0, 1)
 REACH = Number("reach", 0.9, 0.0, 1)
 
+# Home
+CREDIT = Choice[str]("credit")  # for the faces in a saved lesson
+
 # Learn
 STEP = Option(
     "step",

@@ -10,21 +10,22 @@ export default function ({ data, parentElement }) {
     chart.watcher.observe(chart);
     // Once a frame at most, and after the faces.
     chart.onM = ({ detail }) => {
-      chart.m = detail;
+      [chart.m, chart.p] = [detail.m, detail.value];
       if (chart.figure) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), follow(chart)));
     };
     addEventListener("eigencore-m", chart.onM);
   }
+  chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
+  chart.style.minWidth = `${about.least_width}px`;
   globalThis.eigencorePlotly ??= new Promise(loadPlotly);
   globalThis.eigencorePlotly.then(() => {
     if (!chart.isConnected) return;
-    Object.assign(chart.style, { height: `${figure.layout.height}px`, minWidth: `${about.least_width}px` });
     Object.assign(chart, { about, figure, axis: null });
     if (about.received !== undefined && chart.m !== undefined && isAhead(about.received)) return follow(chart);
     chart.m = undefined;
     draw(chart, figure);
     clip(chart, () => "");
-    chart.querySelector(".mark")?.remove();
+    for (const standIn of chart.querySelectorAll(".mark, .level")) standIn.remove();
     if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
   });
   return () => {
@@ -47,9 +48,16 @@ const ZOOM_ONCE = {
 };
 
 function draw(chart, { data, layout }) {
-  const size = { width: chart.clientWidth, height: chart.clientHeight };
-  Plotly.react(chart, data, { ...layout, ...size, template: theme(chart) }, {
+  chart.drawn = { data, layout };
+  // A finger must be able to scroll past a chart, unless the chart is there to be dragged.
+  const isStill = matchMedia("(pointer: coarse)").matches && !chart.about.choice && !chart.closest("[role=dialog]");
+  // Text and margins grow with the page's own text.
+  const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  const margin = Object.fromEntries(Object.entries(layout.margin ?? {}).map(([side, pixels]) => [side, pixels * scale]));
+  const fitted = { width: chart.clientWidth, height: chart.clientHeight, margin, ...(isStill && { dragmode: false }) };
+  Plotly.react(chart, data, { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
     displaylogo: false,
+    displayModeBar: !isStill && "hover",
     doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
     modeBarButtons: [["toImage", ...(layout.dragmode === false ? [ZOOM_ONCE] : []), "resetViews"], [FULL_SCREEN]],
     toImageButtonOptions: { filename: chart.about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
@@ -64,12 +72,12 @@ const isAhead = (received) => [...(globalThis.eigencoreLive?.values() ?? [])].so
 function follow(chart) {
   const { m, figure: { data, layout } } = chart;
   if (m === undefined || !layout.meta?.follow || !chart.isConnected) return;
-  const { axes, labels, cut_after } = layout.meta.follow;
+  const { axes, labels, cut_after, has_p } = layout.meta.follow;
   // Within one drag the axis only grows, which keeps the picture calm and the redrawing rare.
   const furthest = Math.max(m, chart.axis?.last ?? layout.shapes[0].x0);
   const axis = axes.find(({ last }) => furthest <= last) ?? axes.at(-1);
   if (axis !== chart.axis) {
-    // A new axis ends the visitor's zoom. Other marks wait for Python, since they depend on more than m.
+    // A new axis ends the visitor's zoom.
     const uirevision = axis.title === layout.xaxis.title.text ? layout.uirevision : axis.title;
     const xaxis = { ...structuredClone(axis.settings), title: { text: axis.title } };
     draw(chart, { data: data.map((trace) => ({ ...trace, ...trace.meta })), layout: { ...layout, xaxis, uirevision, shapes: [] } });
@@ -78,11 +86,17 @@ function follow(chart) {
   const { xaxis, yaxis } = chart._fullLayout;
   const [x, cut] = [m, m + cut_after].map((value) => xaxis.d2p(value));
   clip(chart, (far) => `polygon(${far}px -99px, ${cut}px -99px, ${cut}px 9999px, ${far}px 9999px) view-box`);
-  const mark = chart.querySelector(".mark") ?? chart.appendChild(document.createElement("div"));
+  const standIn = (className) => chart.querySelector(`.${className}`) ?? chart.appendChild(Object.assign(document.createElement("div"), { className }));
+  const [mark, isLow] = [standIn("mark"), layout.shapes[0].label.yanchor === "bottom"];
   Object.assign(mark, { className: m > axis.middle ? "mark before" : "mark", textContent: labels[m] ?? `m = ${m}` });
-  mark.classList.toggle("low", layout.shapes[0].label.yanchor === "bottom");
+  mark.classList.toggle("low", isLow);
   mark.hidden = !(x >= 0 && x <= xaxis._length);
   Object.assign(mark.style, { height: `${yaxis._length}px`, translate: `${xaxis._offset + x}px ${yaxis._offset}px` });
+  if (!has_p) return;
+  const y = yaxis.d2p(chart.p);
+  const level = Object.assign(standIn("level"), { textContent: `p = ${chart.p}`, hidden: !(y >= 0 && y <= yaxis._length) });
+  level.classList.toggle("low", isLow);
+  Object.assign(level.style, { width: `${xaxis._length}px`, translate: `${xaxis._offset}px ${yaxis._offset + y}px` });
 }
 
 function clip(chart, pathTowards) {
@@ -157,21 +171,21 @@ function pointAt(chart, click) {
 }
 
 function fit(chart) {
-  const size = { width: chart.clientWidth, height: chart.clientHeight };
-  if (size.width && (size.width !== chart.layout.width || size.height !== chart.layout.height))
-    Plotly.relayout(chart, size);
+  const [width, height] = [chart.clientWidth, chart.clientHeight];
+  if (width && (width !== chart.layout.width || height !== chart.layout.height)) draw(chart, chart.drawn);
 }
 
-function theme(chart) {
+function theme(chart, size) {
   const style = getComputedStyle(chart);
   const [color, paper, grid, family] = ["text-color", "background-color", "border-color", "font"].map(
     (name) => style.getPropertyValue(`--st-${name}`),
   );
-  const axis = { gridcolor: grid, zerolinecolor: grid };
+  const axis = { gridcolor: grid, zerolinecolor: grid, title: { font: { size: 1.1 * size } } };
   return {
     layout: {
-      font: { color, family, size: 14 },
-      hoverlabel: { bgcolor: paper, font: { color, size: 14 } },
+      font: { color, family, size },
+      title: { font: { size: 1.15 * size } },
+      hoverlabel: { bgcolor: paper, font: { color, size } },
       modebar: { orientation: "v" },
       paper_bgcolor: paper,
       plot_bgcolor: paper,

@@ -21,6 +21,6 @@ export default function ({ data, parentElement }) {
   const views = [...(globalThis.eigencoreLive?.values() ?? [])];
   show(views.some((view) => view.busy || received < view.sent) ? (root.dragged ?? null) : null);
   removeEventListener("eigencore-m", root.follow);
-  addEventListener("eigencore-m", (root.follow = ({ detail }) => show(detail)));
+  addEventListener("eigencore-m", (root.follow = ({ detail }) => show(detail.m)));
   return () => removeEventListener("eigencore-m", root.follow);
 }

@@ -30,7 +30,6 @@ def plot(
         "chart",
         key=f"chart-{name}".replace(" ", "-"),
         data=f"[{json.dumps(about)},{figure.to_json(validate=False, remove_uids=False)}]".encode(),
-        height=figure.layout.height,
     )
 
 

@@ -110,6 +110,14 @@ def counter(
     return value
 
 
+def text_field(label: str, choice: Choice[str], **more: Any) -> str:
+    """A field for one line of text."""
+    value = choice.text or ""
+    key = key_for(choice, value, save=lambda typed: choice.set(typed or None))
+    st.text_input(label, value, key=key, **more)
+    return value
+
+
 def slider(label: str, choice: Number[int], **more: Any) -> int:
     """A slider over whole numbers, which reports on release."""
     value = choice.get()

@@ -9,7 +9,7 @@ lesson.messages.map(bytesOf).forEach(deliver);
 let chosenM;
 const lastM = (part("last").textContent = lesson.kept.length - 1);
 part("curve").setAttribute("d", "M" + lesson.kept.map((kept, m) => [(600 * m) / lastM, 200 - 200 * kept]).join(" "));
-addEventListener("eigencore-m", ({ detail: m }) => {
+addEventListener("eigencore-m", ({ detail: { m } }) => {
   const [x, label] = [(600 * (chosenM = m)) / lastM, part("kept")];
   part("mark").setAttribute("d", `M${x} 0V200`);
   label.textContent = `m = ${m}: ${(100 * lesson.kept[m]).toFixed(1)}%`;

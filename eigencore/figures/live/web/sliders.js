@@ -19,7 +19,10 @@ function buildControl(view, parent, { name, label, field, play, icons }) {
       if (slider === control.slider) return;
       control.slider = slider;
       for (const tick of track.querySelectorAll("span")) tick.remove();
-      for (const [at, text] of slider.ticks) add(track, "span", { textContent: text }).style.setProperty("--at", at);
+      for (const [at, textContent] of slider.ticks) {
+        const className = at % 1 === 0 && textContent.length > 3 ? "end" : ""; // a word must not stick out
+        add(track, "span", { textContent, className }).style.setProperty("--at", at);
+      }
     },
     show(index, value, text) {
       Object.assign(control, { index, value });
@@ -37,7 +40,7 @@ function buildControl(view, parent, { name, label, field, play, icons }) {
     control.show(index, stop.value, stop.text);
     preview(view);
     showTerms(view, stop.m);
-    if (stop.m !== null) dispatchEvent(new CustomEvent("eigencore-m", { detail: stop.m }));
+    if (stop.m !== null) dispatchEvent(new CustomEvent("eigencore-m", { detail: stop }));
   });
   const pause = () => {
     view.timer = clearTimeout(view.timer);
