@@ -109,7 +109,8 @@ def test_work_outlasts_a_dropped_connection_and_a_reload(page, url, tmp_path):
 def test_an_expired_session_resumes_from_the_address_and_says_what_was_lost(page, tmp_path):
     line = Line(page)
     with serve("--server.disconnectedSessionTTL=4") as server:
-        send_answer(page, server.url, tmp_path)
+        for _ in range(2):  # a new server's first check may itself take longer than four seconds
+            send_answer(page, server.url, tmp_path)
         page.wait_for_timeout(5000)  # an open tab keeps its work for longer than that
         go_to(page, "Compare")
         go_to(page, "Check my work")
