@@ -1,4 +1,4 @@
-"""The built-in faces. README.md, beside this file, gives their source."""
+"""The built-in faces and photos. README.md, beside this file, gives their sources."""
 
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 from eigencore.faces import Faces
 
 CREDIT = "The ORL Database of Faces, AT&T Laboratories Cambridge"
+PHOTOS = {name: Path(__file__).with_name(f"{name}.jpg") for name in ("astronaut", "cat")}
 
 
 @cache

@@ -1,11 +1,11 @@
 """Your photo: take a photo, move its frame, and say what the models make of it."""
 
-from importlib.resources import files
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 import eigencore as ec
+from eigencore.data import PHOTOS
 from eigencore.figures.recognition import distances
 from pages.ui import text
 from pages.ui.state import choices, datasets, work
@@ -16,9 +16,8 @@ from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.uploader import uploader
 
+EXAMPLES = tuple(PHOTOS)
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# Both ship with scikit-image: Eileen Collins by NASA, and a cat by Stefan van der Walt (CC0).
-EXAMPLES = {"astronaut": "astronaut.png", "cat": "chelsea.png"}
 
 
 def choose_source() -> str:
@@ -101,9 +100,9 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
         plot(distances(space.real_distances, space.limit, cut.distance), "Is it a face?")
 
 
-@small_results.remember()
+@small_results.remember("Looking for a face")
 def example(name: str) -> Photo:
-    return Photo.of(files("skimage.data") / EXAMPLES[name])
+    return Photo.of(PHOTOS[name])
 
 
 def _change_source(source: str) -> None:
