@@ -11,8 +11,9 @@ from eigencore.images import LUMA, Array, Shape
 from eigencore.pca import Model, fit
 from eigencore.warping import GRID, mirrored, pixel_grid, tame, to_pixels, unwarp
 
-# Flow is found at these two sizes, whatever the size of the faces.
-SMALL, LARGE = (56, 46), (112, 92)
+# Flow is found roughly at the first of these sizes, and then at the first that is as tall as the
+# faces, or else the last.
+SIZES = ((56, 46), (78, 64), (112, 92))
 # Each round of learning: how many faces it aligns, and how many components the reference may use
 # to resemble a face. The first rounds allow none, so that all faces gather on the same mean.
 ROUNDS = ((40, 0), (40, 0), (100, 0), (100, 4), (100, 10))
@@ -33,7 +34,8 @@ class Reference:
     @classmethod
     def learn(cls, images: Array, report: Report) -> Self:
         """Align the faces to their mean, which gets sharper, and repeat."""
-        small, large = zip(*map(_details, images[: ROUNDS[-1][0]]), strict=True)
+        fine = next((size for size in SIZES if size[0] >= images.shape[1]), SIZES[-1])
+        small, large = zip(*(_details(each, fine) for each in images[: ROUNDS[-1][0]]), strict=True)
         shapes = np.zeros((len(small), *GRID, 2), np.float32)
         known, done = len(small), 0  # the first `known` shapes are up to date
         for faces, count in ROUNDS:
@@ -50,7 +52,7 @@ class Reference:
 
     def shape_of(self, image: Array) -> Array:
         """The coarse shape that bends the typical face into this (h, w) or (h, w, 3) one."""
-        small, large = _details(image)
+        small, large = _details(image, self.large.mean.shape[:2])
         return _flow(large, _lookalike(self.large, large, _flow(small, self.small_mean)))
 
 
@@ -97,11 +99,11 @@ def _lookalike(model: Model, detail: Array, shape: Array) -> Array:
     return model.reconstruct(unwarp(detail, to_pixels(shape, detail.shape)))
 
 
-def _details(image: Array) -> tuple[Array, Array]:
+def _details(image: Array, fine: Shape) -> tuple[Array, Array]:
     """The face in grey at both sizes, with even brightness and contrast all over."""
     grey = image @ LUMA if image.ndim == 3 else image.astype(float)
     grey = ((grey - grey.mean()) / (grey.std() or 1)).astype(np.float32)
-    return _detail(grey, SMALL), _detail(grey, LARGE)
+    return _detail(grey, SIZES[0]), _detail(grey, fine)
 
 
 def _detail(grey: Array, size: Shape) -> Array:
@@ -122,7 +124,8 @@ def _flow(detail: Array, reference: Array) -> Array:
     search.setFinestScale(0)
     search.setPatchStride(4)
     search.setGradientDescentIterations(16)
-    search.setVariationalRefinementIterations(0)  # `tame` smooths the flow anyway
+    if detail.shape != SIZES[0]:  # this polish is finer than `tame` keeps of a larger flow
+        search.setVariationalRefinementIterations(0)
     start = np.full((*detail.shape, 2), _offset(detail, reference), np.float32)
     pair = (np.clip(128 + 50 * each, 0, 255).astype(np.uint8) for each in (detail, reference))
     return tame(search.calc(*pair, start), BLUR)

@@ -145,6 +145,13 @@ def test_parts_are_affine_and_draw_the_face(shaped):
     assert_array_equal((textures == shaped.mean).all(axis=(1, 2)), shaped.is_shape[:40])
 
 
+def test_a_face_builds_up_as_combine_draws_it(faces, shaped):
+    weights, counts = shaped.project(faces.images[10]), [0, 1, 2, 2, 30, shaped.rank]
+    expected = [shaped.combine(weights[:m]) for m in counts]
+    # OpenCV 4 rounds each place to 1/32 of a pixel.
+    assert lab.rmse(shaped.build_up(weights, counts), expected) < 0.2
+
+
 def test_bad_images_and_counts_are_refused(faces, shaped):
     face = faces.images[0]
     for call in (shaped.project, shaped.split):
@@ -173,6 +180,7 @@ def test_held_out_faces_take_no_part_and_the_fit_repeats(few):
     assert_array_equal(whole.reconstruct(few[:3]), alone.reconstruct(few[:3]))
     assert reports == sorted(reports)
     assert (reports[0], reports[-1]) == (0, 1)
+    assert np.diff(reports).max() < 0.2
 
 
 @pytest.mark.parametrize(("gain", "offset"), [(1 / 255, 0), (2 / 255, -1), (257, 0), (1e-9, 0)])
@@ -252,6 +260,11 @@ def test_other_datasets_do_no_worse_than_with_pixels(reference, name):
     ours, theirs = (scores(fit(faces), strangers, 50) for fit in (ec.fit_appearance, ec.fit))
     assert ours[0] >= theirs[0] - 1e-9
     assert ours[1] <= theirs[1] + 1e-9
+
+
+def test_tight_crops_still_get_a_model_of_shape(reference):
+    for name in ("wild/ORL_32x32.mat", "course/faces_train.txt"):
+        assert ec.fit_appearance(ec.load(reference / name)).reason is None
 
 
 def test_importing_eigencore_does_not_import_opencv():

@@ -13,6 +13,7 @@ from eigencore.compact import CompactModel, fit_compact
 from eigencore.io.export import dataset_npz
 from pages.ui.state import fits
 from pages.ui.state.store import models, small_results
+from pages.ui.state.view import shaping
 from tests.browser import drawn, grab, grey, named_m, serve
 from tests.test_pages import VIEWS, drop, live, meters, run, visit
 
@@ -78,6 +79,22 @@ def test_every_view_works_on_eigenfaces_that_are_built_when_needed(app, gate, sm
     fits.model_of(small)
     for name, choices in VIEWS:
         assert not visit(name, app, **{"m": "150"} | choices).error, (name, choices)
+
+
+def test_pixels_stand_in_until_shape_and_texture_is_ready(gate, monkeypatch):
+    faces = ec.sample().resized((56, 46))
+    app = drop(visit("Data"), faces_npz=dataset_npz(faces))
+    fit_appearance = ec.fit_appearance
+    monkeypatch.setattr(ec, "fit_appearance", lambda *args: gate.wait() and fit_appearance(*args))
+    assert "1. Eigenface" in live(visit("Face lab", app))[0]
+    assert "with pixels" in live(visit("Face lab", app, lab="repair"))[0]
+    face, pixels = live(visit("Your photo", app, m="40"))[1]
+    assert_allclose(pixels, ec.fit(faces).reconstruct(face, 40), atol=1e-6)
+    assert app.get("progress")
+    gate.set()
+    shaping(faces).result()
+    assert "with shape and texture" in live(run(app))[0]
+    assert "Shape" in live(visit("Face lab", app, lab="sculpt"))[0]
 
 
 def test_a_drag_outlasts_the_arrival_of_the_other_eigenfaces(page, small, tmp_path):

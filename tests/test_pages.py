@@ -16,6 +16,7 @@ from sklearn.decomposition import PCA
 from streamlit.testing.v1 import AppTest
 
 import eigencore as ec
+from eigencore import lab
 from eigencore.figures.live.projection import prepare
 from eigencore.figures.live.scene import SCENE_BYTES
 from eigencore.io.export import dataset_npz
@@ -26,6 +27,7 @@ from pages.ui.state import uploads
 from pages.ui.state.datasets import Sent
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import held, models
+from pages.ui.state.view import shaping
 
 VIEWS = [
     *((name, {}) for name in PAGES),
@@ -398,6 +400,15 @@ def test_your_photo_is_rebuilt_both_ways_and_says_whose_faces_were_used():
     assert_allclose(pixels, ec.fit(ec.sample()).reconstruct(face, 50))
     assert np.linalg.norm(shaped - face) < np.linalg.norm(pixels - face)
     assert "280 photographs of 40 people" in words(app) and "This is a face" in words(app)
+
+
+def test_a_repair_is_the_library_s_and_finds_its_weights_once(monkeypatch):
+    app = visit("Face lab", lab="repair", patch="40_55_0_100", face="9", m="20")
+    hidden = lab.region((112, 92), (0.4, 0.55), (0, 1))
+    expected = lab.fill(shaping(ec.sample()).result(), ec.sample().images[9], hidden, 50)
+    monkeypatch.delattr(ec.Appearance, "project")
+    app.session_state.choices["m"] = "50"
+    assert lab.rmse(live(run(app))[1][2], expected) < 0.2
 
 
 def test_a_small_dataset_uses_pixels_says_so_and_gives_no_verdict(small):

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
@@ -10,6 +12,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from pages.ui.server import _unpack
+from pages.ui.state import uploads
+from pages.ui.state.datasets import Sent
 from tests.browser import serve
 
 
@@ -67,3 +71,17 @@ def test_files_come_out_as_they_went_in_however_the_request_is_cut(chunk_size):
         unpacked(body[:-1], chunk_size)
     with pytest.raises(ValueError):
         unpacked(body, chunk_size, most_bytes=369)
+
+
+def test_a_photo_waits_its_turn_behind_those_being_read(monkeypatch):
+    done = Event()
+    with ThreadPoolExecutor(1) as reader:
+        monkeypatch.setattr(uploads, "_photo_readers", reader)
+        monkeypatch.setattr(uploads.Photo, "of", lambda _: done.wait(60))
+        first = uploads.photo_turn()
+        uploads.start("someone", "photo", [Sent("me.jpg", b"")])
+        second = uploads.photo_turn()
+        first.result(60)
+        assert not second.done()
+        done.set()
+        second.result(60)
