@@ -1,5 +1,7 @@
 """The app on a phone, on a large projector, and by keyboard alone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -88,9 +90,41 @@ def test_links_switches_and_thumbnails_show_the_focus(page, url):
         expect(ring).to_have_css("outline-style", "solid")
 
 
+def test_keys_go_into_a_menu_and_back_out(page, url):
+    open_view(page, url, "variance")
+    save = page.get_by_test_id("stPopoverButton").filter(has_text="Save")
+    save.press("Enter")
+    first = page.get_by_role("button", name="PNG", exact=True).first
+    expect(first).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(first).to_be_focused()
+    with page.expect_download():
+        page.keyboard.press("Enter")
+    expect(first).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(save).to_be_focused()
+
+
+def test_another_face_keeps_the_focus(page, url):
+    page.goto(f"{url}/learn")
+    page.get_by_role("button", name="Another face").focus()
+    for face in (153, 306):
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile(f"face={face}"))
+        settle(page)
+
+
 def test_text_and_charts_grow_on_a_large_projector(page, url):
     _, chart = open_view(page, url, "variance")
     for width, height, scale in [(1920, 1080, 1.25), (1280, 720, 1)]:
         page.set_viewport_size({"width": width, "height": height})
         expect(chart.locator(".main-svg").first).to_have_attribute("height", f"{360 * scale:g}")
         expect(chart.locator(".xtick text").first).to_have_css("font-size", f"{14 * scale:g}px")
+
+
+def test_a_number_field_keeps_its_buttons_on_a_large_projector(page, url):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.goto(url)
+    settle(page)
+    page.get_by_role("button", name="Increment").click()
+    expect(page).to_have_url(re.compile("face=1"))

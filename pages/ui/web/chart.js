@@ -177,9 +177,11 @@ function fit(chart) {
 
 function theme(chart, size) {
   const style = getComputedStyle(chart);
-  const [color, paper, grid, family] = ["text-color", "background-color", "border-color", "font"].map(
+  const [color, paper, grid, font] = ["text-color", "background-color", "border-color", "font"].map(
     (name) => style.getPropertyValue(`--st-${name}`),
   );
+  // A saved chart cannot use the page's font, and some systems' own would be too wide for the margins.
+  const family = font.replace("sans-serif", "Helvetica, Arial, sans-serif");
   const axis = { gridcolor: grid, zerolinecolor: grid, title: { font: { size: 1.1 * size } } };
   return {
     layout: {

@@ -63,6 +63,15 @@ function start() {
       setTimeout(() => document.querySelector('[aria-label="Collapse sidebar"]')?.click());
   }, true);
 
+  // Streamlit puts an open menu at the end of the page, so Tab would pass it by.
+  addEventListener("keydown", ({ key, shiftKey, target }) => {
+    const opener = document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]");
+    const menu = document.querySelector("[data-testid=stPopoverBody]");
+    if (!menu) return;
+    if (key === "Tab" && !shiftKey && target === opener) Object.assign(menu, { tabIndex: -1 }).focus();
+    if (key === "Escape" && menu.contains(target)) setTimeout(() => menu.contains(document.activeElement) || opener?.focus());
+  }, true);
+
   // Streamlit remembers light or dark for one path only: the one that the tab was opened on.
   const themeKey = (path) => `stActiveTheme-${path}-v2`;
   let theme = localStorage.getItem(themeKey(firstPath));

@@ -78,9 +78,9 @@ def face_button(view: View) -> None:
     count = len(view.faces)
     stride = next(step for step in range(count * 5 // 13, count + 1) if np.gcd(step, count) == 1)
     now = f"Now: {text.plain(view.faces.describe(view.face))}"
-    st.button(
-        "Another face", help=now, on_click=choices.FACE.set, args=[(view.face + stride) % count]
-    )
+    following = (view.face + stride) % count
+    # Without a key, each new hint would make a new button, which would lose the keyboard focus.
+    st.button("Another face", "another", help=now, on_click=choices.FACE.set, args=[following])
 
 
 def pixel_of(choice: Numbers, view: View, default: Pixel) -> Pixel:
