@@ -82,6 +82,33 @@ def test_a_last_column_with_empty_cells(faces, frame, separator, filled, prefix)
     assert_array_equal(loaded.labels, faces.labels)
 
 
+def test_a_separator_at_every_end_does_not_fill_a_short_row(frame):
+    lines = frame.add_prefix("pixel").assign(age=33).to_csv(index=False).splitlines()
+    lines[11] = lines[11].partition(",")[2]
+    with pytest.raises(ec.DataError, match="row 12 has 225 values"):
+        load(text(",\n".join([*lines, ""])))
+
+
+def test_empty_numbered_columns_beside_the_pixels(faces, frame):
+    frame.insert(0, "", "")
+    frame.columns = [f"V{i + 1}" for i in range(226)]
+    assert_array_equal(load(text(frame.assign(V227="").to_csv(index=False))).images, faces.images)
+
+
+def test_row_numbers_do_not_stand_in_for_empty_labels(faces):
+    labels = pd.DataFrame({"id": range(len(faces)), "label": ""}).to_csv(index=False)
+    with pytest.raises(ec.DataError, match="'label' is empty"):
+        load(npy(faces.images), text(labels, "labels.csv"))
+
+
+@pytest.mark.parametrize("remarked", [(), (0,), (3, 40)])
+def test_names_beside_a_column_that_is_mostly_empty(faces, remarked):
+    names = [f"Ann {label}" for label in faces.labels]
+    remarks = ["blurry" if i in remarked else "" for i in range(len(faces))]
+    labels = pd.DataFrame({"person": names, "remark": remarks}).to_csv(index=False)
+    assert load(npy(faces.images), text(labels, "labels.csv")).labels.tolist() == names
+
+
 def test_an_empty_last_column_of_pixels_is_named(frame):
     content = frame.add_prefix("pixel").assign(pixel224="").to_csv(index=False)
     with pytest.raises(ec.DataError, match="row 2, column 225 is missing"):

@@ -70,6 +70,10 @@ def means_pixels(name: str) -> bool:
     return bool(_PIXELS.search(without_role(name)))
 
 
+def means_one_pixel(heading: str) -> bool:
+    return bool(re.fullmatch(r"pix(el)?\W?_?\d+", heading, re.I))
+
+
 def means_file_names(name: str) -> bool:
     return bool(_FILE_NAME.search(_words(name)))
 

@@ -13,6 +13,7 @@ from eigencore.io.inference.layout import MIN_PIXELS
 Line = tuple[int, str]  # counted from 1, as an editor does
 
 SAMPLE_LINES = 15
+MOST_NOTES = 10  # more lines of text below a table are rows of it, with empty cells
 EDGE = 40  # columns other than pixels are looked for this far from either end
 WHOLE_LINE = "\n"  # the separator of a table that has one column
 
@@ -43,6 +44,8 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
         return None
     width = _usual_width(lines, separator)
     table = _trimmed(lines, lambda line: _is_caption(line, separator, width)) or lines
+    if len(below := [line for line in lines if line[0] > table[-1][0]]) > MOST_NOTES:
+        table += below if all(separator in as_written[n] for n, _ in below) else []
     captions = [number for number, _ in lines if not table[0][0] <= number <= table[-1][0]]
     lines = table
     if separator not in (" ", WHOLE_LINE):
@@ -110,11 +113,13 @@ def _with_empty_cells(
     top = cells(lines[0][1], separator)
     if not is_numeric(top[-1]):
         width = max(width, len(top))
+    written_width = _usual_width([(n, as_written[n]) for n, _ in _spread(lines)], separator)
 
     def padded(number: int, line: str) -> Line:
         if empty := as_written[number].count(separator, len(line)):
             own = len(cells(line, separator)) if '"' in line else line.count(separator) + 1
-            line += separator * min(empty, width - own)
+            if own + empty >= written_width:  # a row that lacks a cell must still be refused
+                line += separator * min(empty, width - own)
         return number, line
 
     return [padded(*line) for line in lines]
@@ -195,10 +200,12 @@ def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> 
     def is_apart(column: int) -> bool:
         heading, filled = headings[column], [row[column] for row in rows if row[column]]
         texts = sum(not is_number(cell) and not is_missing(cell) for cell in filled)
-        if has_pattern and (not filled or 2 * texts < len(filled)):
-            return re.sub(r"\d+", "0", heading) != usual
+        if not filled:
+            return not naming.means_one_pixel(heading)
         if 2 * texts >= len(filled):
             return True
+        if has_pattern:
+            return re.sub(r"\d+", "0", heading) != usual
         is_index = naming.means_index(heading) or (not heading and any(headings))
         return is_index or naming.means_labels(heading)
 

@@ -19,13 +19,12 @@ from eigencore.io.errors import NotData
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS, find_grid
 from eigencore.io.limits import Budget
-from eigencore.io.naming import natural_key
+from eigencore.io.naming import means_labels, means_one_pixel, natural_key
 from eigencore.io.pixels import narrowed
 from eigencore.io.readers import dialect as dialects
 from eigencore.io.readers.dialect import Dialect, Line
 
 BLOCK_CHARACTERS = 2**19
-_PIXEL_HEADING = re.compile(r"pix(el)?\W?_?\d+", re.I)
 _QUOTED_CELL = re.compile(r'(?<![^,;|\t\n ])"(?:[^"]++|"")*+"(?![^,;|\t\r\n ])')
 
 
@@ -41,7 +40,7 @@ class Table:
         rows, width = self.numbers.shape
         if rows == 1 and not width:  # names on one line
             return {"": np.concatenate([np.empty(0, str), *self.columns.values()])}
-        if width >= MIN_PIXELS and all(map(_PIXEL_HEADING.fullmatch, self.headings)):
+        if width >= MIN_PIXELS and all(map(means_one_pixel, self.headings)):
             keys = [*map(natural_key, self.headings)]  # a sort may have put pixel10 before pixel2
             if (order := sorted(range(width), key=keys.__getitem__)) != [*range(width)]:
                 return {"": self.numbers[:, order], **self.columns}
@@ -90,6 +89,8 @@ def read_table(name: str, text: str, budget: Budget, report: Report | None = Non
             heading = "index" if column == 0 and any(dialect.headings) else f"column {column + 1}"
         if any(map(str.strip, cells)):
             named[heading] = typed(cells)
+        elif means_labels(heading) and width <= 1:  # or the row numbers would stand in
+            raise DataError(f"{name}: the column {heading!r} is empty. Fill in the labels.")
     headings = dialect.headings[dialect.numbers.start : dialect.numbers.stop]
     return Table(np.concatenate(matrices), headings, named, tuple(captions))
 
