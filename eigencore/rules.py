@@ -39,3 +39,8 @@ REACH = Rule(
     [0, 0.25, 0.5, 0.8, 0.9, 1],
 )
 RULES = {rule.name: rule for rule in (COUNT, ABOVE, REACH)}
+
+
+def last_component(model: Model) -> int:
+    """The highest number that a field should take. A partial model's faces may have this many."""
+    return min(model.n_faces - 1, model.mean.size) if model.is_partial else model.rank

@@ -9,6 +9,7 @@ from eigencore import lab
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import around_zero, sheet
 from eigencore.io import export
+from eigencore.rules import last_component
 from pages.ui.frame import open_page
 from pages.ui.sections.eigenfaces import choose_component, sweep
 from pages.ui.state import choices, results
@@ -34,7 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown("**Eigenface**", width="content")
     hidden: dict[str, Any] = {"label_visibility": "collapsed", "width": 130}
     k = controls.counter(
-        "Eigenface", choices.COMPONENT, model.rank, save=choose_component, **hidden
+        "Eigenface", choices.COMPONENT, last_component(model), save=choose_component, **hidden
     )
     colours = "grey" if faces.is_colour else controls.segments("Colours", choices.SIGNED_COLOURS)
     eigenface = model.eigenfaces[k - 1]

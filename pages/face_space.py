@@ -6,6 +6,7 @@ import streamlit as st
 from eigencore import space
 from eigencore.faces import person_name
 from eigencore.figures.points import scatter, with_eigenfaces, with_thumbnails
+from eigencore.rules import last_component
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections.face_space import face_at_pointer, thumbnails
@@ -27,7 +28,7 @@ faces, model = view.faces, view.model
 with st.container(horizontal=True, vertical_alignment="bottom"):
     style = controls.segments("Show", choices.SHOW)
     components = [
-        controls.counter(f"Component on {axis.name}", axis, model.rank, width=140)
+        controls.counter(f"Component on {axis.name}", axis, last_component(model), width=140)
         for axis in choices.AXES[: 3 if style == "3d" else 2]
     ]
     centred = not controls.switch(

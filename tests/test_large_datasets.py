@@ -14,8 +14,9 @@ from eigencore.io.export import dataset_npz
 from pages.ui.state import fits
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import shaping
+from pages.ui.widgets import early
 from tests.browser import drawn, grab, grey, named_m, serve
-from tests.test_pages import VIEWS, drop, live, meters, run, visit
+from tests.test_pages import VIEWS, drop, live, meters, run, visit, widget
 
 # The app, with every dataset taken as large. The whole fit waits until a file appears.
 HELD_BACK = """
@@ -43,6 +44,7 @@ def gate(monkeypatch):
         store.items.clear()
     yield event
     event.set()
+    early._finisher.submit(int).result()  # so that no fit arrives in the next test
     for store in (models, small_results):
         store.items.clear()
 
@@ -62,6 +64,19 @@ def test_the_first_pages_need_not_wait_for_the_whole_fit(app, gate, small):
     gate.set()
     app.session_state.finishing[1].result()
     assert live(run(app))[0] == words
+
+
+def test_a_field_takes_a_component_that_is_yet_to_be_found(app):
+    assert widget(visit("Eigenfaces", app), "number_input", "component").max == 279
+
+
+def test_a_tab_starts_early_again_once_the_whole_fit_is_pushed_out(app, gate):
+    job = visit("Compare", app).session_state.finishing[1]
+    gate.set()
+    job.result()
+    run(app)
+    models.items.clear()
+    assert run(app).session_state.finishing[1] is not job
 
 
 def test_every_m_stays_available(app, gate, small):

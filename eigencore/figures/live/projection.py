@@ -12,7 +12,7 @@ from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
 from eigencore.images import Array, Floats, to_grey
 from eigencore.pca import Model
-from eigencore.rules import COUNT, Rule
+from eigencore.rules import COUNT, Rule, last_component
 
 FEWEST_STOPS = 80  # large faces give up stops down to about this many, and then pixels
 STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
@@ -146,9 +146,7 @@ def m_slider(
 
         rounds = (0, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)
         ticks: Sequence[float] = [*(m for m in rounds if at(m) < 0.93), last]
-        # With a partial model, typing a larger m asks for the others.
-        most = min(model.n_faces - 1, model.mean.size) if model.is_partial else last
-        bounds = {"min": 0, "max": most, "step": 1}
+        bounds = {"min": 0, "max": last_component(model) if model.is_partial else last, "step": 1}
     else:
 
         def at(value: float) -> float:

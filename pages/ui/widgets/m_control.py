@@ -18,7 +18,7 @@ from eigencore.figures.slides import Frame
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices, datasets
 from pages.ui.state.datasets import Dataset
-from pages.ui.state.fits import Fit
+from pages.ui.state.fits import Fit, can_start_early
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
@@ -88,7 +88,9 @@ def _change_rule(view_of: Callable[[Dataset], View], name: str) -> None:
     """A count starts from the m that the last rule gave, on the model of that page."""
     with suppress(ec.DataError):
         if name == COUNT.name and (dataset := datasets.chosen()):
-            choices.M.set(view_of(dataset).m)
+            view = view_of(dataset)
+            if not can_start_early(view.faces, 0):  # the last rule's m may be seconds away
+                choices.M.set(view.m)
     choices.RULE.set(name)
 
 

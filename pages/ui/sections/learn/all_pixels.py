@@ -7,6 +7,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore.figures.pixels import around_zero
 from eigencore.lesson import charts, directions, drawings, scenes
+from eigencore.rules import last_component
 from pages.ui.sections.learn.layout import explain, face_button, pixel_of, show_drawing, show_film
 from pages.ui.state import choices
 from pages.ui.state.fits import Fit, model_of
@@ -97,7 +98,11 @@ def _component_field(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.markdown("Eigenface", width="content")
         controls.counter(
-            "Eigenface", choices.COMPONENT, view.model.rank, label_visibility="collapsed", width=130
+            "Eigenface",
+            choices.COMPONENT,
+            last_component(view.model),
+            label_visibility="collapsed",
+            width=130,
         )
 
 
