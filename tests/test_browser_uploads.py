@@ -95,6 +95,21 @@ def test_two_tabs_opened_together_share_their_uploads(page, url, class_file):
         expect(tab.get_by_test_id("stSidebar")).to_contain_text("60 faces")
 
 
+def test_a_tab_never_reads_the_files_that_another_tab_was_refused(page, url, tmp_path):
+    other = page.context.new_page()
+    for tab, count in [(page, 30), (other, 50)]:
+        np.save(tmp_path / "noise.npy", np.random.default_rng(0).random((count, 1024)))
+        tab.goto(f"{url}/data")
+        upload(tab, tmp_path / "noise.npy")
+        expect(tab.get_by_role("alert")).to_contain_text("does not look like images")
+    page.get_by_role("button", name="Read at this size").click()
+    expect(page.get_by_role("alert")).to_contain_text("Upload them again")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    other.get_by_role("button", name="Read at this size").click()
+    expect(other.get_by_test_id("stSidebar")).to_contain_text("50 faces")
+
+
 def test_work_outlasts_a_dropped_connection_and_a_reload(page, url, tmp_path):
     line = Line(page)
     send_answer(page, url, tmp_path)

@@ -2,9 +2,10 @@
 
 import logging
 import os
+import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -43,6 +44,7 @@ class Refusal:
     message: str
     resolution: Shape | None = None  # a size at which the files would fit
     needs_shape: bool = False  # they would be read if their size were given
+    id: str = field(default_factory=secrets.token_hex)  # tells this tab's files from another's
 
 
 def start(owner: str, kind: str, files: Sequence[Sent], **options: Any) -> str:
@@ -70,8 +72,8 @@ def photo_turn() -> Future[None]:
 
 
 def read_again(**options: Shape) -> None:
-    """Give the visitor's last refused dataset another try."""
-    if files := models.get((REFUSED, visitor.key())):
+    """Give the dataset that this tab was refused another try."""
+    if files := _refused_files():
         choices.UPLOAD.set(start(visitor.key(), "dataset", files, **options))
     else:
         refuse(Refusal("The app no longer has those files. Upload them again."))
@@ -83,8 +85,16 @@ def refuse(refusal: Refusal) -> None:
 
 
 def dismiss() -> None:
+    if _refused_files():
+        models.pop((REFUSED, visitor.key()))
     st.session_state.pop("refusal", None)
-    models.pop((REFUSED, visitor.key()))
+
+
+def _refused_files() -> Sequence[Sent] | None:
+    """Only a visitor's last refused files are kept, and those may be from another tab."""
+    shown = st.session_state.get("refusal")
+    kept = models.get((REFUSED, visitor.key())) or {}
+    return kept.get(shown.id) if shown else None
 
 
 def _take_dataset(
@@ -97,7 +107,8 @@ def _take_dataset(
         needs_shape = isinstance(error, NotImages) or "shape" in options
         refusal = Refusal(str(error), getattr(error, "resolution", None), needs_shape)
         if refusal.resolution or needs_shape:
-            models.put((REFUSED, owner), files)  # here they cannot push out anybody's work
+            # Here they cannot push out anybody's work.
+            models.put((REFUSED, owner), {refusal.id: files})
         return refusal
     datasets.keep(owner, dataset)
     return partial(datasets.switch_to, dataset.id)
