@@ -26,12 +26,6 @@ if obstacle := sections.obstacle(faces):
     st.info(obstacle)
     link("Data", "Upload faces with a label file, or with one folder for each person")
     st.stop()
-if (faces.is_test != whole.faces.is_test).any():
-    st.info(
-        "To be scored, recognition needs held-out faces with labels. This page alone holds out "
-        f"about {OWN_HOLDOUT}% of each person's faces, so its eigenfaces and shares of the "
-        "variance differ from those on other pages. Every face keeps its number."
-    )
 
 query = sections.choose_query(view)
 fit, m = view.fit, view.m
@@ -42,6 +36,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)
     st.space("stretch")
     method = controls.segments("Method", choices.METHOD)
+if (faces.is_test != whole.faces.is_test).any():
+    st.info(
+        "To be scored, recognition needs held-out faces with labels. This page alone holds out "
+        f"about {OWN_HOLDOUT}% of each person's faces, so its eigenfaces and shares of the "
+        "variance differ from those on other pages. Every face keeps its number."
+    )
 
 st.subheader("How often is the name right?", anchor=False)
 chart, side = st.columns([5, 2], gap="large")
