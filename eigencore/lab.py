@@ -3,7 +3,7 @@
 Everything here takes either model, that of `fit` or that of `fit_appearance`, in grey or colour.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -274,27 +274,36 @@ def filling_weights(
         )
     counts = [min(check_count(m, model.rank), MOST_FILL_COMPONENTS) for m in counts]
     if model.shapes is None:
-        return _ridge_weights(model.textures, image, hidden, counts)
+        return ridge(model.textures, image, hidden, max(counts, default=0))(counts)
     weights = model.project(image, max(counts, default=0), hidden=hidden)
     return weights * np.greater.outer(counts, np.arange(len(weights)))
 
 
-def _ridge_weights(model: Model, image: Array, hidden: Mask, counts: list[int]) -> Floats:
-    """Ridge regression on the visible pixels, for each m.
+def ridge(model: Model, image: Array, hidden: Mask, most: int) -> Callable[[Sequence[int]], Floats]:
+    """A pixel model's `filling_weights`, as a quick function of any counts up to `most`.
 
-    A weight costs more the smaller its eigenvalue, and the first component left out stands for
-    the detail that the fit should not chase.
+    It is ridge regression on the visible pixels. A weight costs more the smaller its eigenvalue,
+    and the first component left out stands for the detail that the fit should not chase.
+
+    >>> import eigencore as ec
+    >>> model = ec.fit([[0, 0], [2, 2], [4, 4]])
+    >>> ridge(model, np.array([4, 0]), np.array([False, True]), 1)([1]).round(2)
+    array([[0.94]])
     """
-    most, visible = max(counts, default=0), model.mean.copy()
+    visible = model.mean.copy()
     visible[~hidden] = image[~hidden]
     seen = model.project(visible, most)
     unseen = model.eigenfaces[:most, hidden].reshape(most, model.mean[hidden].size)
     overlap = np.eye(most) - unseen @ unseen.T  # of the eigenfaces, over the visible pixels
-    weights = np.zeros((len(counts), most))
-    for row, m in zip(weights, counts, strict=True):
-        costs = model.eigenvalues[min(m, model.rank - 1)] / model.eigenvalues[:m]
-        row[:m] = np.linalg.solve(overlap[:m, :m] + np.diag(costs), seen[:m])
-    return weights
+
+    def weights_at(counts: Sequence[int]) -> Floats:
+        weights = np.zeros((len(counts), max(counts, default=0)))
+        for row, m in zip(weights, counts, strict=True):
+            costs = model.eigenvalues[min(m, model.rank - 1)] / model.eigenvalues[:m]
+            row[:m] = np.linalg.solve(overlap[:m, :m] + np.diag(costs), seen[:m])
+        return weights
+
+    return weights_at
 
 
 def rmse(image: ArrayLike, truth: ArrayLike) -> float:

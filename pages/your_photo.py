@@ -7,16 +7,17 @@ import streamlit as st
 from eigencore import space
 from eigencore.compression import growing_counts
 from eigencore.figures.live import rebuilt
-from eigencore.figures.live.projection import STRIP
 from eigencore.figures.panels import Panel
+from eigencore.figures.photo import outlined
 from eigencore.figures.slides import Frame
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
 from pages.ui.state import choices, results
+from pages.ui.state.fits import is_staged
 from pages.ui.state.photo import face_space, ways
 from pages.ui.widgets.early import start_early
-from pages.ui.widgets.gallery import Tile, face_tile, gallery, image_tiles
+from pages.ui.widgets.gallery import Tile, face_tile, gallery
 from pages.ui.widgets.live import live_view
 from pages.ui.widgets.m_control import rule_buttons
 from pages.ui.widgets.model_switch import PIXELS, WHY_THEY_DIFFER, model_switch, models_of
@@ -35,6 +36,9 @@ side, stage = st.columns([10 if is_posing else 2, 7], gap="medium")
 with side:
     photo = sections.choose_photo(source)
     preview = st.container()
+unframed = preview.empty()
+if photo and is_staged(faces) and not photo.is_cut_for(faces):
+    unframed.image(outlined(photo.pixels, []), width="stretch")  # the rest takes a second or more
 with stage:
     models = models_of(view, both=True)
     if photo is None:
@@ -43,6 +47,7 @@ with stage:
         st.stop()
 with side:
     cut = photo.cut(view, models, sections.choose_face(photo), sections.nudges())
+unframed.empty()
 with preview:
     gallery("The photo", [Tile(cut.preview, "", "The photo and its frame")], 1, style="photo")
 drawn_by = ways(models, cut.weights)
@@ -80,10 +85,9 @@ with stage:
         save_button("Save these faces", "Your face, rebuilt")
     st.markdown(sections.whose_faces(view))
 
-name, way = next(iter(drawn_by.items()))
+name = next(iter(models))
 st.subheader(f"{name}, as m grows", anchor=False)
-counts = sorted({min(m, way.most) for m in STRIP})
-tiles = image_tiles(way.at(counts), (f"m = {m}" for m in counts), limits)
+tiles = [Tile(source, f"m = {m}", f"m = {m}") for m, source in cut.strip.items()]
 gallery("As m grows", tiles, max(8, len(tiles)), about=name)
 
 left, right = st.columns(2, gap="large")

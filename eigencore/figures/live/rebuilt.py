@@ -38,11 +38,11 @@ def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> W
     model = Appearance.of(model)
     if model.shapes is None:
         most = min(model.rank, lab.MOST_FILL_COMPONENTS)
-        return Way(most, partial(lab.fill_stages, model, image, hidden))
-    weights = model.project(image, hidden=hidden)  # these serve every m
-    return Way(
-        model.rank, lambda counts: lab.patched(image, hidden, model.build_up(weights, counts))
-    )
+        weights_at = lab.ridge(model.textures, image, hidden, most)
+        guess = Way(most, lambda counts: model.combine(weights_at(counts)))
+    else:
+        guess = from_weights(model, model.project(image, hidden=hidden))
+    return Way(guess.most, lambda counts: lab.patched(image, hidden, guess.draw(counts)))
 
 
 def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:

@@ -7,8 +7,10 @@ from typing import Any, Self
 
 import eigencore as ec
 from eigencore.figures.live import rebuilt
+from eigencore.figures.live.projection import STRIP
 from eigencore.figures.live.scene import SCENE_BYTES
 from eigencore.figures.photo import outlined
+from eigencore.figures.pixels import thumbnail
 from eigencore.images import Array, Floats
 from eigencore.io import open_photo
 from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
@@ -29,6 +31,7 @@ class Cut:
     preview: str  # the photo with the frame on it, as an image URI
     distance: float
     weights: dict[str, Floats]  # by the model's name
+    strip: dict[int, str]  # the first model's drawing at a few m, as image URIs
     scene: bytes
 
 
@@ -48,11 +51,14 @@ class Photo:
     def nbytes(self) -> int:
         return self.pixels.nbytes + 2 * SCENE_BYTES
 
+    def is_cut_for(self, faces: ec.Faces) -> bool:
+        return any(digest == faces.digest for digest, *_ in self.last)
+
     def cut(
         self, view: View, models: Mapping[str, ec.Appearance], box: int, nudge: tuple[float, ...]
     ) -> Cut:
         """The face in this box and frame. The last one asked for is kept."""
-        key = (view.fit.digest, *models, box, nudge, view.rule.name)
+        key = (view.faces.digest, view.model.rank, *models, box, nudge, view.rule.name)
         if (cut := self.last.get(key)) is None:
             work = partial(self._cut, view.fit, view.rule, models, box, nudge)
             self.last = {key: (cut := with_bar("Rebuilding the face", work))}
@@ -70,12 +76,17 @@ class Photo:
         placed = space.place(self.pixels, self.boxes[box] if self.boxes else None).nudged(*nudge)
         image = space.cut(self.pixels, placed)
         weights = {name: model.project(image) for name, model in models.items()}
+        drawn_by = ways(models, weights)
+        first = next(iter(drawn_by.values()))
+        counts = sorted({min(m, first.most) for m in STRIP})
+        stages = (thumbnail(stage, fit.faces.value_range) for stage in first.at(counts))
         return Cut(
             image,
             outlined(self.pixels, [placed.outline]),
             space.distance(self.pixels, placed),
             weights,
-            rebuilt.scene(fit.model, rule, image, ways(models, weights)),
+            dict(zip(counts, stages, strict=True)),
+            rebuilt.scene(fit.model, rule, image, drawn_by),
         )
 
 
