@@ -21,7 +21,7 @@ from eigencore.flow import (
     Reference,
     Report,
     flows_to_learn,
-    in_parallel,
+    stacked,
     unheard,
     with_mirror_images,
 )
@@ -137,7 +137,7 @@ class Appearance:
         if mask.shape != self._size:
             raise ValueError(f"The mask must have the shape {self._size}, not {mask.shape}.")
         faces = stack.reshape(-1, *self.mean.shape)
-        weights = in_parallel(lambda face: self._weights_of(face, mask), faces)
+        weights = stacked(lambda face: self._weights_of(face, mask), faces)
         return weights.reshape(*stack.shape[: -self.mean.ndim], self.rank)[..., :m]
 
     def parts(self, weights: ArrayLike) -> tuple[Floats, Floats]:
@@ -191,7 +191,7 @@ class Appearance:
         cls, images: Array, coarse: Array, reference: Reference, report: Report = unheard
     ) -> Self:
         """The model of these faces, given their coarse shapes, and of their mirror images."""
-        aligned = in_parallel(_straightened, images, coarse, report=lambda done: report(done / 3))
+        aligned = stacked(_straightened, images, coarse, report=lambda done: report(done / 3))
         textures = fit(with_mirror_images(aligned), MOST_COMPONENTS)
         report(0.9)
         # Judged on what the model can draw: moving a cluttered background gains it nothing.
@@ -291,7 +291,7 @@ def _fit_or_explain(faces: Faces, report: _Progress) -> Appearance | str:
     reference = Reference.learn(sample.images[on_trial:], step)
 
     step = report.begin("Measuring the shape of each face", measuring)
-    coarse = in_parallel(reference.shape_of, sample.images, report=step)
+    coarse = stacked(reference.shape_of, sample.images, report=step)
 
     step = report.begin("Comparing with plain pixels", trying)
     small = shrink(faces.images[rows[:TRIAL_PIXEL_FACES]], shape_within(faces.shape, TRIAL_PIXELS))

@@ -1,7 +1,6 @@
 """Measure the shape of a face: the optical flow from it to a typical face."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
 
@@ -65,13 +64,12 @@ def unheard(share: float) -> None:
     """The `Report` of work that nobody follows."""
 
 
-def in_parallel(work: Callable[..., Array], *columns: Stack, report: Report = unheard) -> Array:
-    """`map` on two threads, stacked. OpenCV lets other threads run while it works."""
-    results: list[Array] = []
-    with ThreadPoolExecutor(2) as pool:
-        for result in pool.map(work, *columns):
-            report(len(results) / len(columns[0]))
-            results.append(result)
+def stacked(work: Callable[..., Array], *columns: Stack, report: Report = unheard) -> Array:
+    """`map`, as one array. A second thread would save a tenth, and slow every other thread."""
+    results = []
+    for done, arguments in enumerate(zip(*columns, strict=True)):
+        report(done / len(columns[0]))
+        results.append(work(*arguments))
     return np.array(results)
 
 
@@ -81,13 +79,13 @@ def with_mirror_images(images: Array) -> Array:
 
 
 def _realigned(details: Stack, shapes: Array, model: Model) -> Array:
-    found = in_parallel(lambda d, shape: _flow(d, _lookalike(model, d, shape)), details, shapes)
+    found = stacked(lambda d, shape: _flow(d, _lookalike(model, d, shape)), details, shapes)
     mean = found.mean(axis=0)
     return found - (mean + mirrored(mean)) / 2  # or the reference would drift from round to round
 
 
 def _fit_aligned(details: Stack, shapes: Array, count: int) -> Model:
-    aligned = in_parallel(unwarp, details, to_pixels(shapes, details[0].shape))
+    aligned = stacked(unwarp, details, to_pixels(shapes, details[0].shape))
     model = fit(with_mirror_images(aligned), max(1, count))
     return model if count else model.only([])
 

@@ -10,11 +10,12 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.panels import Panel
 from eigencore.figures.photo import outlined
 from eigencore.figures.slides import Frame
-from pages.ui import text
+from pages.ui import ahead, text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
 from pages.ui.state import choices, results
 from pages.ui.state.fits import is_staged
+from pages.ui.state.idle import idle
 from pages.ui.state.photo import face_space, ways
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.gallery import Tile, face_tile, gallery
@@ -41,12 +42,13 @@ if photo and is_staged(faces) and not photo.is_cut_for(faces):
     unframed.image(outlined(photo.pixels, []), width="stretch")  # the rest takes a second or more
 with stage:
     models = models_of(view, both=True)
+    idle.plan([*sections.other_examples(source, view, models), *ahead.tasks_for(faces)])
     if photo is None:
         st.markdown(sections.whose_faces(view))
         face_space(faces)  # like the models, it is learnt while the visitor looks for a photo
         st.stop()
 with side:
-    cut = photo.cut(view, models, sections.choose_face(photo), sections.nudges())
+    cut = photo.cut(view.fit, view.rule, models, sections.choose_face(photo), sections.nudges())
 unframed.empty()
 with preview:
     gallery("The photo", [Tile(cut.preview, "", "The photo and its frame")], 1, style="photo")

@@ -39,11 +39,12 @@ def around_zero(image: Array) -> Limits:
     return -reach, reach
 
 
-def levels(image: Array, limits: Limits) -> Array:
-    """The image as bytes, with the limits at 0 and 255."""
+def levels(image: Array, limits: Limits | tuple[Array, Array]) -> Array:
+    """The image as bytes, with the limits at 0 and 255. Each row may have limits of its own."""
     low, high = limits
     scaled = np.subtract(image, low, dtype=float)
-    scaled *= 255 / (high - low or 1)
+    span = np.subtract(high, low, dtype=float)
+    scaled *= 255 / np.where(span, span, 1)
     return np.rint(scaled, out=scaled).clip(0, 255, out=scaled).astype(np.uint8)
 
 

@@ -7,12 +7,10 @@ from functools import partial
 from eigencore import lab
 from eigencore.appearance import Appearance
 from eigencore.figures.live.projection import FEWEST_STOPS, m_slider, stop_values
-from eigencore.figures.live.scene import SCENE_BYTES, Motion, make_scene
+from eigencore.figures.live.scene import Motion, make_scene
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.rules import Rule
-
-MOST_FRAMES = 2 * FEWEST_STOPS  # of all the ways together: each is drawn anew for every photo
 
 Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m, in ascending order
 
@@ -48,8 +46,7 @@ def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> W
 def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:
     """A slider for m that draws every way at once. `pixels` turns the rule into m."""
     last = max(way.most for way in ways.values())
-    room = min(MOST_FRAMES, SCENE_BYTES // truth.size) // len(ways)
-    values = stop_values(last, rule, room)
+    values = stop_values(last, rule, FEWEST_STOPS)  # each is drawn and sent anew for every face
     counts = sorted({rule.count(pixels, value) for value in values})
     frames = list(zip(*(way.at(counts) for way in ways.values()), strict=True))
     slider = m_slider(

@@ -1,16 +1,17 @@
 """What live.js is sent: a scene of layers and sliders, and the panels to show at rest."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import levels, own_limits, palette
-from eigencore.images import LUMA, Array, shape_within, shrink
+from eigencore.figures.pixels import levels, palette
+from eigencore.images import LUMA, Array, Shape, shape_within, shrink
 
 SCENE_BYTES = 3_100_000
+BLOCK_VALUES = 2**18  # as many as stay in the processor's cache
 DRAG_PIXELS = 40_000  # more would not repaint sixty times a second
 
 Terms = Sequence[tuple[int, float]]  # (layer, weight)
@@ -67,17 +68,30 @@ def make_scene(
     per_pixel = (layers[0].size + (shapes[0].size if shapes else 0)) // (height * width)
     most = min(DRAG_PIXELS, budget // (per_pixel * len(layers)))
     size = shape_within((height, width), most)
-    small = [shrink(layer[None], size)[0] for layer in layers]
-    small += [shrink(shape[None], size)[0] * (size[1] / width) for shape in shapes]
-    limits = [own_limits(layer) for layer in small]
+    blocks = [*_in_bytes(layers, size), *_in_bytes(shapes, size, size[1] / width)]
     header = {
         "sliders": sliders,
-        "shape": small[0].shape,
+        "shape": (*size, *layers[0].shape[2:]),
         "count": len(layers),
-        "limits": limits,
+        "limits": [pair for limits, _ in blocks for pair in limits],
         "luma": LUMA.tolist(),
     }
-    return _pack(header | more, b"".join(layer.tobytes() for layer in map(levels, small, limits)))
+    return _pack(header | more, b"".join(content for _, content in blocks))
+
+
+def _in_bytes(
+    layers: Sequence[Array], size: Shape, gain: float = 1
+) -> Iterator[tuple[list[list[float]], bytes]]:
+    """For a block of layers at a time: the limits of each, and their levels at this size.
+
+    Each call of NumPy hands the interpreter to other visitors' threads, so few calls are best.
+    """
+    step = max(1, BLOCK_VALUES // layers[0].size) if layers else 1
+    for start in range(0, len(layers), step):
+        block = shrink(np.array(layers[start : start + step]), size)
+        rows = block.reshape(len(block), -1)
+        low, high = rows.min(axis=1, keepdims=True), rows.max(axis=1, keepdims=True)
+        yield (np.hstack([low, high]) * float(gain)).tolist(), levels(rows, (low, high)).tobytes()
 
 
 def make_view(

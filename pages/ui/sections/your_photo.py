@@ -1,5 +1,6 @@
 """Your photo: take a photo, move its frame, and say what the models make of it."""
 
+from functools import partial
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -9,7 +10,8 @@ from eigencore.data import PHOTOS
 from eigencore.figures.recognition import distances
 from pages.ui import text
 from pages.ui.state import choices, datasets, work
-from pages.ui.state.photo import Cut, Photo, face_space, reset_frame
+from pages.ui.state.idle import Task
+from pages.ui.state.photo import Cut, Models, Photo, face_space, reset_frame
 from pages.ui.state.store import GRACE_SECONDS, small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
@@ -103,6 +105,16 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
 @small_results.remember("Looking for a face")
 def example(name: str) -> Photo:
     return Photo.of(PHOTOS[name])
+
+
+def other_examples(source: str, view: View, models: Models) -> list[Task]:
+    """Work ahead on the examples that are one click away."""
+    fit, rule = view.fit, view.rule
+
+    def prepare(name: str) -> None:
+        example(name).cut(fit, rule, models)
+
+    return [partial(prepare, name) for name in EXAMPLES if name != source]
 
 
 def _change_source(source: str) -> None:

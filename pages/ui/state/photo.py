@@ -19,8 +19,10 @@ from pages.ui.state import choices
 from pages.ui.state.fits import Fit
 from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
-from pages.ui.state.view import View
 from pages.ui.state.waiting import with_bar
+
+Models = Mapping[str, ec.Appearance]  # by name
+Nudge = tuple[float, ...]  # for `Placement.nudged`
 
 
 @dataclass(frozen=True)
@@ -55,23 +57,16 @@ class Photo:
         return any(digest == faces.digest for digest, *_ in self.last)
 
     def cut(
-        self, view: View, models: Mapping[str, ec.Appearance], box: int, nudge: tuple[float, ...]
+        self, fit: Fit, rule: Rule, models: Models, box: int = 0, nudge: Nudge = (0, 0, 1, 0)
     ) -> Cut:
         """The face in this box and frame. The last one asked for is kept."""
-        key = (view.faces.digest, view.model.rank, *models, box, nudge, view.rule.name)
+        key = (fit.faces.digest, fit.model.rank, rule.name, *models, box, nudge)
         if (cut := self.last.get(key)) is None:
-            work = partial(self._cut, view.fit, view.rule, models, box, nudge)
+            work = partial(self._cut, fit, rule, models, box, nudge)
             self.last = {key: (cut := with_bar("Rebuilding the face", work))}
         return cut
 
-    def _cut(
-        self,
-        fit: Fit,
-        rule: Rule,
-        models: Mapping[str, ec.Appearance],
-        box: int,
-        nudge: tuple[float, ...],
-    ) -> Cut:
+    def _cut(self, fit: Fit, rule: Rule, models: Models, box: int, nudge: Nudge) -> Cut:
         space = face_space(fit.faces)
         placed = space.place(self.pixels, self.boxes[box] if self.boxes else None).nudged(*nudge)
         image = space.cut(self.pixels, placed)
@@ -90,9 +85,7 @@ class Photo:
         )
 
 
-def ways(
-    models: Mapping[str, ec.Appearance], weights: Mapping[str, Floats]
-) -> dict[str, rebuilt.Way]:
+def ways(models: Models, weights: Mapping[str, Floats]) -> dict[str, rebuilt.Way]:
     """How each model draws the face from its first m weights."""
     return {name: rebuilt.from_weights(model, weights[name]) for name, model in models.items()}
 
