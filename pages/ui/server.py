@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -60,8 +59,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         host = st.get_option("server.address").replace("0.0.0.0", "localhost")
         url = f"{scheme}://{host}:{st.get_option('server.port')}{BASE}/"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
-    # After each call of NumPy, a thread waits this long for a busy one. The default is 5 ms.
-    sys.setswitchinterval(0.001)
     Thread(target=idle.work, daemon=True).start()
     sweeper = asyncio.create_task(sweep())
     yield
