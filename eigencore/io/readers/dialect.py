@@ -44,8 +44,8 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
         return None
     width = _usual_width(lines, separator)
     table = _trimmed(lines, lambda line: _is_caption(line, separator, width)) or lines
-    if len(below := [line for line in lines if line[0] > table[-1][0]]) > MOST_NOTES:
-        table += below if all(separator in as_written[n] for n, _ in below) else []
+    if len(after := [line for line in lines if line[0] > table[-1][0]]) > MOST_NOTES:
+        table += after if all(separator in as_written[n] for n, _ in after) else []
     captions = [number for number, _ in lines if not table[0][0] <= number <= table[-1][0]]
     lines = table
     if separator not in (" ", WHOLE_LINE):
