@@ -5,7 +5,7 @@ import sys
 import streamlit as st
 
 from eigencore import DataError, cli
-from pages.ui import frame, server
+from pages.ui import ahead, frame, server
 from pages.ui.state import datasets
 
 arguments = cli.parser().parse_intermixed_args()
@@ -15,6 +15,7 @@ if arguments.paths:
     except DataError as error:
         sys.exit(f"eigencore: {error}")
     datasets.show_everyone(dataset)
+    ahead.fit_at_once(dataset.faces)
 
 app = st.App(
     frame.main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan

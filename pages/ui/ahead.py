@@ -1,5 +1,6 @@
 """The slow parts of the pages that a visitor has not opened yet."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import eigencore as ec
@@ -9,6 +10,11 @@ from pages.ui.state.fits import Fit, model_of, model_with
 from pages.ui.state.idle import Task
 from pages.ui.state.photo import face_space
 from pages.ui.state.view import shaping
+
+
+def fit_at_once(faces: ec.Faces) -> None:
+    """Begin the first fit while the browser is still opening. A page will report any error."""
+    ThreadPoolExecutor(1).submit(model_with, faces, 1)
 
 
 def tasks_for(faces: ec.Faces) -> list[Task]:

@@ -104,12 +104,17 @@ function clip(chart, pathTowards) {
     chart.querySelector(`.scatterlayer .trace${side}`)?.style.setProperty("clip-path", pathTowards(far));
 }
 
-// Reading the script takes a good part of a second, which must not fall in the middle of a drag.
+// Reading the script takes a good part of a second, which must not fall in the middle of a drag,
+// nor hold up a page that is about to arrive.
 function loadInAPause() {
   let timer;
   const postpone = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => (globalThis.eigencorePlotly ??= new Promise(loadPlotly)), 2500);
+    timer = setTimeout(load, 2500);
+  };
+  const load = () => {
+    if (document.querySelector("[data-test-script-state=running]")) postpone();
+    else globalThis.eigencorePlotly ??= new Promise(loadPlotly);
   };
   for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, true);
   postpone();

@@ -95,7 +95,8 @@ function start() {
     request?.abort();
     request = new XMLHttpRequest();
     const close = () => (request?.abort(), (request = null), say(""));
-    const show = (share) => say(`Sending ${files.length.toLocaleString("en")} file${files.length > 1 ? "s" : ""}: ${Math.floor(100 * share)}%`, { Cancel: close });
+    const what = `${files.length.toLocaleString("en")} file${files.length > 1 ? "s" : ""}`;
+    const show = (share) => say(share < 1 ? `Sending ${what}: ${Math.floor(100 * share)}%` : `Sent ${what}. Waiting for the app…`, { Cancel: close });
     request.upload.onprogress = ({ loaded, total }) => show(loaded / total);
     request.onload = request.onerror = ({ target: { status, responseText } }) => {
       close();
