@@ -1,5 +1,7 @@
 """The frame around every page: navigation, the title, and what became of an upload."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -18,12 +20,12 @@ from pages.ui.state.view import View
 from pages.ui.state.waiting import showing_waits
 from pages.ui.widgets import controls, uploader
 from pages.ui.widgets.chart import preload_plotly
-from pages.ui.widgets.component import WEB, mount, source
+from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.early import finishing_later
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.save import save_menu
 
-ICON, LOGO = (str(WEB / name) for name in ("icon.svg", "logo.svg"))
+ICON, LOGO = source("icon.svg"), source("logo.svg")
 SCRIPT = source("page.js") + source("saving.js")
 STYLE = source("page.css") + source("progress.css")
 
@@ -56,7 +58,8 @@ PAGES = {
 
 def main() -> None:
     """One run of the app: take in the visitor's latest choices, and draw their page."""
-    page = st.navigation([_streamlit_page(name) for name in PAGES], position="hidden")
+    # Copies, since Streamlit marks the page that this visitor is to run.
+    page = st.navigation([copy(_streamlit_page(name)) for name in PAGES], position="hidden")
     st.set_page_config(f"{page.title} · eigencore", ICON, layout="wide", initial_sidebar_state=220)
     if st.session_state.get("page") != page.title:
         st.session_state.page = page.title
@@ -124,6 +127,7 @@ def link(name: str, label: str | None = None) -> None:
     )
 
 
+@cache  # making one asks the file system, and on a busy server each question waits its turn
 def _streamlit_page(name: str) -> st.Page:
     # With an icon here, Streamlit would fetch the tab's icon from Google.
     return st.Page(PAGES[name].script, title=name, default=not PAGES[name].path)
