@@ -232,6 +232,8 @@ def _use(page: Page, role: str, label: str) -> None:
 
 def _timed(page: Page, act: Callable[[], object]) -> Wait:
     act()
+    page.mouse.move(0, 0)  # or a hint would open
+    time.sleep(0.5)  # Playwright's own searches would hold the page up
     settle(page)
     page.wait_for_function("performance.now() - watch.change > 600")
     watch = page.evaluate("watch")
