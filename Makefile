@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# h5py and pi-heif have no builds for Python 3.15 yet.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 
 .PHONY: run test lint bench
@@ -18,12 +20,11 @@ lint: .venv/lint
 bench: .venv/bench
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ARGS)
 
-# --clear starts afresh after a try that failed, as with another Python.
-.venv/app: requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-	  echo "eigencore needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12"; exit 1; }
-	test -e $@ || $(PYTHON) -m venv --clear .venv
-	$(BIN)/python -m pip install --quiet "pip>=25.1"
+# --clear starts afresh, since what is there may be from another Python or a try that failed.
+.venv/app: requirements.txt .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(not sys.version.startswith("$(VERSION)."))' || { \
+	  echo "eigencore needs Python $(VERSION). Install it, or name it: make run PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	touch $@
 

@@ -6,7 +6,6 @@
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from PIL import Image
@@ -28,7 +27,6 @@ DATASETS = {
     "Imperial": "wild/face.mat",
 }
 M = 50
-T = TypeVar("T")
 
 
 def run() -> Iterator[Row]:
@@ -103,7 +101,7 @@ def time_rows(name: str, faces: ec.Faces, target: str) -> Iterator[Row]:
     yield f"A repair at 80 values of m: {name}", repairing, ""
 
 
-def timed(work: Callable[[], T]) -> tuple[T, str]:
+def timed[T](work: Callable[[], T]) -> tuple[T, str]:
     """The result of one run, and its time by the clock and summed over the processors."""
     clock, processor = time.perf_counter(), time.process_time()
     result = work()

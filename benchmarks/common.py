@@ -11,7 +11,7 @@ import numpy as np
 import eigencore as ec
 from eigencore.images import Array, Shape, shrink
 
-Row = tuple[str, str, str]  # what, ours, and the peer or the target
+type Row = tuple[str, str, str]  # what, ours, and the peer or the target
 
 REFERENCE = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
@@ -27,7 +27,7 @@ class DataMatrix:
     def shape(self) -> tuple[int, int]:
         return len(self.source if self.rows is None else self.rows), self.source.shape[1]
 
-    @lazy_property
+    @cached_property
     def mean(self) -> Floats:
         """The mean face."""
         wide_enough = np.uint32 if self.source.dtype == np.uint8 else np.float64
@@ -36,12 +36,12 @@ class DataMatrix:
             total += block.sum(axis=0, dtype=wide_enough)
         return _finite(total) / self.shape[0]
 
-    @lazy_property
+    @cached_property
     def sum_of_squares(self) -> float:
         """Of the centred X. It equals the sum of all the squared singular values."""
         return sum(float(np.vdot(block, block)) for _, block in self.centred(axis=0, size=128))
 
-    @lazy_property
+    @cached_property
     def rounding(self) -> float:
         """About how far storing a value may have moved it."""
         n, d = self.shape

@@ -7,12 +7,12 @@ two form one list. docs/appearance.md explains the method.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eigencore._lazy import lazy_property
 from eigencore._refining import Refiner
 from eigencore.compression import build_up
 from eigencore.errors import DataError
@@ -54,7 +54,7 @@ class Shapes:
     effect: Floats
     model: Model
 
-    @lazy_property
+    @cached_property
     def components(self) -> Floats:
         """(rank, 16, 16, 2): the coarse shape that one unit of each weight adds."""
         return self.model.basis.reshape(-1, *self.effect.shape) / self.effect
@@ -78,7 +78,7 @@ class Appearance:
     reason: str | None = None  # why `fit_appearance` chose pixels, if it did
 
     @classmethod
-    def of(cls, model: "Model | Appearance") -> "Appearance":
+    def of(cls, model: Model | Appearance) -> Appearance:
         """Either kind of model as an `Appearance`. A pixel model's shapes are all zero.
 
         >>> import eigencore as ec
@@ -102,7 +102,7 @@ class Appearance:
         """The number of components."""
         return len(self.is_shape)
 
-    @lazy_property
+    @cached_property
     def sigmas(self) -> Floats:
         """(rank,), descending: the standard deviation of the training faces along each one."""
         if self.shapes is None:
@@ -210,7 +210,7 @@ class Appearance:
     def _size(self) -> Shape:
         return self.mean.shape[0], self.mean.shape[1]
 
-    @lazy_property
+    @cached_property
     def _refiner(self) -> Refiner:
         assert self.shapes is not None
         return Refiner(self.textures, self.shapes.components, self.is_shape, self.sigmas)

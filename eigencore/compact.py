@@ -43,10 +43,10 @@ class Mixtures:
         """The memory that it keeps in use, with that of the faces."""
         return self.mixes.nbytes + self.held.nbytes + self.data.source.nbytes
 
-    def reshape(self, _rank: int, *face_shape: int) -> "Mixtures":
+    def reshape(self, _rank: int, *face_shape: int) -> Mixtures:
         return replace(self, face_shape=face_shape)
 
-    def first(self, m: int) -> "Mixtures":
+    def first(self, m: int) -> Mixtures:
         """As `self[:m]`, without building any."""
         return replace(self, mixes=self.mixes[:m], held=self.held[:m])
 
@@ -83,7 +83,7 @@ class Mixtures:
         return np.concatenate([self.held @ columns, later])
 
     @property
-    def T(self) -> "_Transposed":
+    def T(self) -> _Transposed:
         return _Transposed(self)
 
 

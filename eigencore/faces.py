@@ -2,19 +2,19 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import prod
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from eigencore._lazy import lazy_property
 from eigencore._notebook import picture_of
 from eigencore.errors import DataError
 from eigencore.images import Array, Shape, shrink, to_grey
 
-Order = Literal["C", "F"]
-Channels = Literal["grey", "interleaved", "planar"]
+type Order = Literal["C", "F"]
+type Channels = Literal["grey", "interleaved", "planar"]
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,7 @@ class Faces:
         """(n, d), with the pixels in the source's order."""
         return self.layout.to_vectors(self.images)
 
-    @lazy_property
+    @cached_property
     def people(self) -> Array:
         """The distinct labels, in order of first appearance. An empty label names nobody."""
         if self.labels is None:
@@ -190,12 +190,12 @@ class Faces:
         distinct = self.labels[np.sort(np.unique(self.labels, return_index=True)[1])]
         return distinct[distinct.astype(str) != ""]
 
-    @lazy_property
+    @cached_property
     def value_range(self) -> tuple[float, float]:
         """The smallest and the largest pixel value."""
         return float(self.images.min()), float(self.images.max())
 
-    @lazy_property
+    @cached_property
     def digest(self) -> str:
         """A fingerprint of every pixel, the labels, the names, the layout and the split."""
         # Links name a dataset by this, so grey faces leave the channels out and keep their links.

@@ -19,8 +19,8 @@ ROUNDS = ((40, 0), (40, 0), (100, 0), (100, 4), (100, 10))
 BLUR = 0.02  # of the flow, as a share of the frame
 SHIFT_COST = 3.0  # in correlation, for a shift of the whole height: near matches are likelier
 
-Report = Callable[[float], object]  # is told how much of some work is done, from 0 to 1
-Stack = Sequence[Array] | Array
+type Report = Callable[[float], object]  # is told how much of some work is done, from 0 to 1
+type Stack = Sequence[Array] | Array
 
 
 @dataclass(frozen=True, eq=False)

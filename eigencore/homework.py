@@ -122,7 +122,7 @@ def display_image(
     *,
     layout: Layout | None = None,
     show: bool = True,
-) -> "Figure":
+) -> Figure:
     """Show a face beside its projection, each with a colorbar, and return the Plotly figure.
 
     With three images, they are the full-colour photo, the original and the reconstruction. Each is

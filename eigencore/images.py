@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Floats = NDArray[np.float64]
-Shape = tuple[int, int]
+type Array = NDArray[Any]
+type Floats = NDArray[np.float64]
+type Shape = tuple[int, int]
 
 BLOCK_VALUES = 2**22  # how many values to convert to float at a time
 LUMA = np.array([0.299, 0.587, 0.114])  # ITU-R 601, as in JPEG, Pillow and MATLAB
@@ -55,7 +55,7 @@ def shrink(images: Array, shape: Shape) -> Array:
     """Resize (n, h, w) or (n, h, w, 3) images by averaging areas. Bytes stay bytes."""
     if images.shape[1:3] == shape:
         return images
-    rows, columns = map(_area_weights, images.shape[1:3], shape)
+    rows, columns = map(_area_weights, images.shape[1:3], shape, strict=True)
     is_bytes = images.dtype == np.uint8
     small = np.empty((len(images), *shape, *images.shape[3:]), np.uint8 if is_bytes else np.float64)
     step = max(1, BLOCK_VALUES // images[0].size)

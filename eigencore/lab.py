@@ -14,8 +14,8 @@ from eigencore.images import Array, Floats, Shape
 from eigencore.pca import Model, check_count
 from eigencore.warping import mirrored, tame, to_pixels, unwarp, warp
 
-Mask = NDArray[np.bool_]
-Span = tuple[float, float]  # from and to, as shares of the height or the width
+type Mask = NDArray[np.bool_]
+type Span = tuple[float, float]  # from and to, as shares of the height or the width
 
 INVENTED_COMPONENTS = 40  # later ones add only speckle
 # Real faces do not fill the tails of the Gaussian, so invented ones keep nearer to the mean.
@@ -104,7 +104,9 @@ def morph(
         ends = zip(*map(Appearance.of(model).split, (start, end)), strict=True)
         return warp(*(morph(first, last, share) for first, last in ends))
     share = np.asarray(share, float)
-    return np.multiply.outer(1 - share, start) + np.multiply.outer(share, end)
+    return np.multiply.outer(1 - share, np.asarray(start)) + np.multiply.outer(
+        share, np.asarray(end)
+    )
 
 
 def caricature_weights(model: Model | Appearance, image: ArrayLike, strength: ArrayLike) -> Floats:
@@ -312,5 +314,5 @@ def rmse(image: ArrayLike, truth: ArrayLike) -> float:
     >>> rmse([1, 5], [3, 3])
     2.0
     """
-    errors = np.subtract(image, truth, dtype=float)
+    errors = np.asarray(image, float) - np.asarray(truth, float)
     return float(np.sqrt(np.vdot(errors, errors) / errors.size))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore._blocks import DataMatrix
-from eigencore._lazy import lazy_property
 from eigencore._notebook import picture_of
 from eigencore.errors import DataError
 from eigencore.faces import Faces
@@ -67,12 +67,12 @@ class Model:
         """(rank,): the standard deviation of the training faces along each component."""
         return np.sqrt(self.eigenvalues)
 
-    @lazy_property
+    @cached_property
     def variance_ratio(self) -> Floats:
         """(rank,): each component's share of the total variance."""
         return self.eigenvalues / self.total_variance
 
-    @lazy_property
+    @cached_property
     def variance_kept(self) -> Floats:
         """(rank + 1,): the share of the total variance that m components keep, indexed by m."""
         return np.append(0, self.eigenvalues.cumsum()) / self.total_variance
@@ -154,7 +154,7 @@ class Model:
         """
         return self.combine(self.project(images, m))
 
-    def only(self, components: Sequence[int]) -> "Model":
+    def only(self, components: Sequence[int]) -> Model:
         """A model of just these `components`, given as indices into `eigenfaces`.
 
         >>> fit([[0, 1], [4, 1], [2, 0], [2, 2]]).only([1]).variance_ratio

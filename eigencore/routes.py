@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil
 from time import perf_counter
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,8 +19,6 @@ MOST_SVD_WORK = 3e9  # n * d * min(n, d)
 REDUCED_FACES, REDUCED_PIXELS = 1200, 1024  # for faces that must be shrunk anyway
 SHOWN = 5  # how many components to set side by side
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Run:
@@ -33,7 +30,7 @@ class Run:
     squares: Floats  # the top squared singular values
     eigenfaces: Floats  # the top few, upright
 
-    def difference(self, other: "Run") -> float:
+    def difference(self, other: Run) -> float:
         """The largest difference between the two runs' eigenfaces, signs aside."""
         ours, theirs = (run.eigenfaces.reshape(len(run.squares), -1) for run in (self, other))
         signs = np.sign(np.vecdot(ours, theirs))
@@ -116,6 +113,6 @@ def compare_routes(faces: Faces) -> Comparison:
     return Comparison(runs, rows, images - mean, mean, basis, svd)
 
 
-def _timed(route: Callable[[DataMatrix], T], x: Array) -> tuple[T, float]:
+def _timed[T](route: Callable[[DataMatrix], T], x: Array) -> tuple[T, float]:
     start = perf_counter()
     return route(DataMatrix(x)), perf_counter() - start

@@ -13,7 +13,7 @@ from eigencore._blocks import DataMatrix
 from eigencore._lanczos import leading_eigenpairs
 from eigencore.images import Floats
 
-Route = Literal["covariance", "gram", "svd"]
+type Route = Literal["covariance", "gram", "svd"]
 
 # Multiplying X by itself squares its condition number, so eigenvalues below this share of the
 # largest have lost too many digits, and are worked out again from X.

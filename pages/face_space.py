@@ -79,7 +79,8 @@ with side:
     if style == "3d":
         st.markdown("**The eigenfaces on the axes**")
         names = [f"{axis}: no. {k}" for axis, k in zip("xyz", components, strict=True)]
-        gallery("The eigenfaces on the axes", list(map(Tile, eigenfaces, names, titles)), 4)
+        tiles = list(map(Tile, eigenfaces, names, titles, strict=True))
+        gallery("The eigenfaces on the axes", tiles, 4)
     leading = results.leading_weights(faces)
     searches = [("Nearest on the chart", "Its nearest faces on this chart", points)]
     if (many := leading.shape[1]) > count:

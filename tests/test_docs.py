@@ -49,10 +49,10 @@ def test_the_lecture_s_figures_are_those_of_the_built_in_faces():
     assert f"face=9&m={model.rank})" in lecture and faces.is_test[9] and not faces.is_test[0]
 
 
-def test_too_old_a_python_is_named_and_leaves_nothing_behind(tmp_path):
-    for name in ("Makefile", "requirements.txt"):
+def test_the_wrong_python_is_named_and_leaves_nothing_behind(tmp_path):
+    for name in ("Makefile", "requirements.txt", ".python-version"):
         shutil.copy(ROOT / name, tmp_path)
-    make = ["make", "run", "PYTHON=false"]  # fails the version check, as an old one would
+    make = ["make", "run", "PYTHON=false"]  # fails the version check, as another version would
     done = subprocess.run(make, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode and "needs Python 3.11" in done.stdout
+    assert done.returncode and "needs Python 3.14" in done.stdout
     assert not (tmp_path / ".venv").exists()

@@ -442,7 +442,7 @@ def test_a_class_picture_is_a_dataset_in_reading_order():
     ]
     faces = load(picture("class.jpg", scene(*pastes, size=(1000, 700)), "JPEG", quality=90))
     assert faces.names.tolist() == [f"class.jpg#{k}" for k in range(1, 13)]
-    assert all(map(is_face_of, faces.images, people))
+    assert all(map(is_face_of, faces.images, people, strict=True))
     assert faces.labels is None
 
 
@@ -498,7 +498,7 @@ def test_a_few_wrong_bytes_give_faces_or_a_data_error(images, format):
 )
 def test_a_group_photo_in_a_folder_that_is_nobodys_gives_every_face(group, others, labels):
     pair = picture(group, scene((0, 10, 20, 1.1), (100, 170, 50, 1.3)), "JPEG")
-    faces = load(zipped([pair, *map(picture, others, portraits()[2:])]))
+    faces = load(zipped([pair, *map(picture, others, portraits()[2:], strict=False)]))
     assert len(faces) == 2 + len(others)
     assert (faces.labels if labels is None else faces.labels.tolist()) == labels
 

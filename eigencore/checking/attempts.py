@@ -42,7 +42,7 @@ class Attempt:
         blocks = row_blocks(len(faces), len(self.mean))
         return np.vstack([self.centred(faces[part]) @ vectors.T for part in blocks])
 
-    def ways_to_centre(self) -> Iterator["Attempt"]:
+    def ways_to_centre(self) -> Iterator[Attempt]:
         """How a face may have been centred before it was projected on these eigenvectors.
 
         `np.cov` centres by itself, so right eigenvectors do not show that the face was centred.

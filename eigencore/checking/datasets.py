@@ -10,7 +10,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.io import NotImages, load
 
-Data = Faces | ArrayLike | str | os.PathLike[str]
+type Data = Faces | ArrayLike | str | os.PathLike[str]
 
 
 def as_faces(data: Data) -> Faces:

@@ -83,7 +83,7 @@ def _conversions(attempt: Attempt) -> Iterator[tuple[Slips, float, float]]:
         yield found, scale, 1
     yield (*attempt.slips, slips.SINGULAR_VALUES), 1, 0.5
     yield (*attempt.slips, slips.SQUARE_ROOTS), 1 / (len(attempt.rows) - 1), 0.5
-    if total := attempt.scatter.core.trace():
+    if total := float(attempt.scatter.core.trace()):
         yield (*attempt.slips, slips.SHARES), 1 / total, 1
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from eigencore._lazy import lazy_property
 from eigencore.checking import approximation, slips
 from eigencore.checking.attempts import Attempt
 from eigencore.checking.finding import Finding, aligned, relative_error, the_top
@@ -77,7 +77,7 @@ class _Reading:
     slips: Slips
     vectors: Floats  # (k, d), upright
 
-    @lazy_property
+    @cached_property
     def lengths(self) -> Floats:
         return np.linalg.norm(self.vectors, axis=1)
 

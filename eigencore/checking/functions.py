@@ -23,7 +23,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import Floats, shape_within
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 # What the functions are called with, where the task does not say.
 M, SHARE, FACE, LAM = 3, 0.07, 0, 0.3

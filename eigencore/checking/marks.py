@@ -5,10 +5,10 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from typing import get_args
 
-from eigencore._lazy import lazy_property
 from eigencore.checking.feedback import feedback_page
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.verdict import Kind, Verdict, Verdicts
@@ -29,7 +29,7 @@ class Marks:
     def __repr__(self) -> str:
         return f"<Marks: {len(self.verdicts)} students; {', '.join(self.questions)}>"
 
-    @lazy_property
+    @cached_property
     def questions(self) -> list[str]:
         """The table's columns of answers, in the order of the assignment."""
         columns = {column for answers in self._answers.values() for column in answers}
@@ -37,7 +37,7 @@ class Marks:
         kinds = get_args(Kind)
         return sorted(columns, key=lambda column: (kinds.index(column.split(":")[0]), column))
 
-    @lazy_property
+    @cached_property
     def table(self) -> list[dict[str, str | int]]:
         """A row for each student: the status of each question, how many are right, and notes."""
         given = Counter(column for answers in self._answers.values() for column in answers)
@@ -57,7 +57,7 @@ class Marks:
             rows.append(row)
         return rows
 
-    @lazy_property
+    @cached_property
     def tally(self) -> list[dict[str, str | int]]:
         """How many students made each slip or chose each convention, the commonest first."""
         students: dict[str, set[str]] = defaultdict(set)
@@ -94,7 +94,7 @@ class Marks:
                 archive.writestr(path, self.feedback_html(student))
         return file.getvalue()
 
-    @lazy_property
+    @cached_property
     def _shared_names(self) -> dict[Kind | None, set[str]]:
         """For each kind that the class answered twice or more, the names that most of them used."""
         names: dict[Kind | None, Counter[str]] = defaultdict(Counter)
@@ -107,7 +107,7 @@ class Marks:
         }
         return {kind: common for kind, common in shared.items() if len(common) > 1}
 
-    @lazy_property
+    @cached_property
     def _answers(self) -> dict[str, dict[str, list[Verdict]]]:
         """Each student's verdicts by column."""
         answers: dict[str, dict[str, list[Verdict]]] = {student: {} for student in self.verdicts}

@@ -1,12 +1,12 @@
 """How closely a student's numbers can be expected to match, judging by the numbers themselves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigencore._lazy import lazy_property
 from eigencore.checking.limits import check_size
 from eigencore.checking.slips import Slips
 from eigencore.errors import DataError
@@ -77,12 +77,12 @@ class Answer:
             stored = stored.real
         return cls(name, stored)
 
-    @lazy_property
+    @cached_property
     def values(self) -> Floats:
         """As floats, without axes of length one."""
         return np.atleast_1d(self.stored.squeeze()).astype(float, copy=False)
 
-    @lazy_property
+    @cached_property
     def precisions(self) -> list[Precision]:
         """The precision that the file shows; then float32, which a file need not show."""
         nonzero = self.values[self.values != 0]

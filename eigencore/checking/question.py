@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from eigencore.checking.slips import Slips
 from eigencore.faces import Faces, Layout
 from eigencore.images import Array, Floats
 from eigencore.pca import Model, check_share, fit
-
-Found = TypeVar("Found")
 
 
 class Basis(NamedTuple):
@@ -113,7 +111,7 @@ class Question:
         """The faces that the right answer shows, given those that theirs does."""
         return used if self.face is None or len(used) > 1 else np.array([self.face])
 
-    def search(
+    def search[Found](
         self, answer: Answer, explain: Callable[[Attempt, Precision], Found | None]
     ) -> Found | None:
         """The first explanation that any attempt gives, trying the likeliest first."""

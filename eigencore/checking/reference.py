@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from eigencore._blocks import DataMatrix
-from eigencore._lazy import lazy_property
 from eigencore.checking import attempts, slips
 from eigencore.checking.attempts import Attempt
 from eigencore.checking.limits import MAX_SIDE
@@ -59,12 +58,12 @@ class Reference:
             replay = partial(attempts.overflowed, self.right, self._bytes)
             yield from self._replayed("overflow", pixels.shape[1], replay)
 
-    @lazy_property
+    @cached_property
     def scatter_matrix(self) -> Floats:
         """(d, d): the right XᵀX, in upright order."""
         return DataMatrix(self.right.pixels, self.right.rows).product(axis=0)
 
-    @lazy_property
+    @cached_property
     def eigh_matrix(self) -> Floats | None:
         """The eigenvectors of the smaller of XᵀX and XXᵀ, just as `np.linalg.eigh` gives them."""
         n, d = len(self.right.rows), len(self.right.mean)
@@ -83,12 +82,12 @@ class Reference:
             self._kept[key] = list(replay())
         return self._kept[key]
 
-    @lazy_property
+    @cached_property
     def _on_all_faces(self) -> Attempt:
         rows, model = np.arange(len(self.faces)), fit(self.faces.images)
         return attempts.rightly_centred(self.right.pixels, rows, model, (slips.ALL_FACES,))
 
-    @lazy_property
+    @cached_property
     def _bytes(self) -> Array | None:
         n, d = len(self.right.rows), len(self.right.mean)
         is_affordable = d <= MAX_SIDE and n * d**2 <= MAX_OVERFLOW_WORK

@@ -1,11 +1,11 @@
 """A d x d scatter matrix XᵀX, kept as a small core on orthonormal axes."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from eigencore._lazy import lazy_property
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.solvers import eigenpairs
@@ -56,7 +56,7 @@ class Scatter:
     is_diagonal: bool = False  # and descending, so that there is nothing to decompose
     _leading: list[Floats] = field(default_factory=list)  # the first eigenvectors, once found
 
-    @lazy_property
+    @cached_property
     def values(self) -> Floats:
         """The eigenvalues on the axes, descending."""
         if self.is_diagonal:
@@ -69,7 +69,7 @@ class Scatter:
         """The first `count` eigenvalues, with the zeros that lie off the axes."""
         return np.pad(self.values, (0, max(0, count - len(self.values))))[:count]
 
-    @lazy_property
+    @cached_property
     def top_bounds(self) -> tuple[float, float]:
         """Cheap bounds on the largest eigenvalue, which spare most decompositions."""
         vector = np.ones(len(self.core))
@@ -113,6 +113,6 @@ class Scatter:
             self._leading[:] = eigsh(self.core, count, which="LA", v0=start)[1].T[::-1]
         return self.axes.to_pixels(np.reshape(self._leading[:count], (count, side)))
 
-    @lazy_property
+    @cached_property
     def _eigenpairs(self) -> tuple[Floats, Floats]:
         return eigenpairs(self.core.copy())

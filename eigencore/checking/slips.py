@@ -11,7 +11,7 @@ class Slip(NamedTuple):
     status: Literal["convention", "slip"] = "slip"
 
 
-Slips = tuple[Slip, ...]
+type Slips = tuple[Slip, ...]
 
 ALL_FACES = Slip(
     "Computed on all the faces",

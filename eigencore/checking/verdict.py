@@ -12,8 +12,8 @@ from eigencore.images import Floats
 Kind = Literal[
     "mean", "centred", "covariance", "eigenvalues", "eigenvectors", "weights", "projection"
 ]
-Status = Literal["correct", "convention", "slip", "unknown"]
-Display = Literal["images", "matrix", "values"]
+type Status = Literal["correct", "convention", "slip", "unknown"]
+type Display = Literal["images", "matrix", "values"]
 
 COLOURS: dict[Status, str] = {
     "correct": "#2fa584",

@@ -11,8 +11,8 @@ from plotly.colors import get_colorscale, sample_colorscale
 
 from eigencore.images import Array, shape_within, shrink
 
-Colours = Literal["grey", "viridis", "red-blue"]
-Limits = tuple[float, float]
+type Colours = Literal["grey", "viridis", "red-blue"]
+type Limits = tuple[float, float]
 
 SCALES = {
     "grey": [[0, "rgb(0, 0, 0)"], [1, "rgb(255, 255, 255)"]],  # Plotly's "gray" is not linear

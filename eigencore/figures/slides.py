@@ -18,7 +18,7 @@ from eigencore.figures.pixels import coloured, levels, own_limits
 INK, MARGIN = "#1c2230", 8
 FRAME_MS, PAUSE_MS = 80, 1000
 
-Frame = tuple[list[Panel], str]  # panels and their caption
+type Frame = tuple[list[Panel], str]  # panels and their caption
 
 
 def picture(

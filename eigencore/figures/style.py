@@ -11,7 +11,7 @@ from eigencore.images import Array
 BLUE, ORANGE, GREEN, GREY = "#4c78dd", "#e8833a", "#2fa584", "#8b93a1"
 PEOPLE = [BLUE, ORANGE, GREEN, "#d65db1", "#c9a514", "#8e6bd8", "#e05252", "#33b5d1", "#9c755f"]
 
-Spec = dict[str, Any]
+type Spec = dict[str, Any]
 
 
 def as_text(label: str) -> str:

@@ -42,7 +42,7 @@ def isolated(work: Callable[[], Any], size: int) -> Any:
                 _idle.append((child, pid))
                 child = None
                 return result
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             error = ChildProcessError("its reader crashed, or took far too much time or memory")
         finally:
             done.set()

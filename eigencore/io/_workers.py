@@ -5,12 +5,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
-from typing import TypeVar
 
-Progress = Callable[[float, str], object]
-Report = Callable[[float], object]  # takes the share of one step that is done
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+type Progress = Callable[[float, str], object]
+type Report = Callable[[float], object]  # takes the share of one step that is done
 
 REPORT_SECONDS = 0.1
 
@@ -35,11 +32,11 @@ class Reporter:
             self._progress(min(1.0, done / max(1, self.total)), self._text)
 
 
-def in_threads(
+def in_threads[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], report: Report | None
 ) -> Iterator[Result]:
     """Results in order. The decoders release the GIL, and only the calling thread reports."""
-    pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(min(8, os.process_cpu_count() or 1))
     try:
         for done, result in enumerate(pool.map(work, items), 1):
             if report:

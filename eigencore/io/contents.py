@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
-from eigencore._lazy import lazy_property
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import naming
 
-LeftOut = list[tuple[str, str]]  # (name, reason)
+type LeftOut = list[tuple[str, str]]  # (name, reason)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +57,17 @@ class Contents:
         """Whether the faces in the image files were aligned; None if there are no image files."""
         return next((v.aligned for v in self.variables if v.aligned is not None), None)
 
-    @lazy_property
+    @cached_property
     def arrays(self) -> list[Variable]:
         """The variables that could be faces."""
         return [variable for variable in self.variables if variable.values.ndim > 1]
 
-    @lazy_property
+    @cached_property
     def vectors(self) -> list[Variable]:
         """The variables that could say something about each face."""
         return [variable for variable in self.variables if variable.values.ndim == 1]
 
-    @lazy_property
+    @cached_property
     def side_tables(self) -> dict[str, list[Variable]]:
         """The vectors of each file that holds no faces."""
         tables, with_faces = dict[str, list[Variable]](), {array.file for array in self.arrays}
@@ -80,6 +80,6 @@ class Contents:
         """The shortest name that tells it from the others."""
         return variable.key if variable.key and self._keys[variable.key] == 1 else variable.title
 
-    @lazy_property
+    @cached_property
     def _keys(self) -> Counter[str]:
         return Counter(variable.key for variable in self.variables)

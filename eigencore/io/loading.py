@@ -32,7 +32,7 @@ from eigencore.io.readers.tables import Stored, Table, read_table
 from eigencore.io.readers.text import printed_array, read_text
 from eigencore.io.readers.variables import variables_of
 
-Sources = Source | Sequence[Source]
+type Sources = Source | Sequence[Source]
 
 # The libraries behind these can crash or hang on a damaged file, so they run in a child process.
 _NATIVE_READERS = {

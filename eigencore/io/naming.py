@@ -11,7 +11,7 @@ import numpy as np
 
 from eigencore.images import Array
 
-Role = Literal["train", "test", "validation"]
+type Role = Literal["train", "test", "validation"]
 
 _ROLE = re.compile(
     r"\b(x|y|data|fea|gnd|faces?|images?|imgs?|labels?|public|private)?"

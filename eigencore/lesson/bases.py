@@ -52,7 +52,7 @@ class Waves:
         return idctn(spectra, axes=range(1, spectra.ndim), norm="ortho") * self.signs
 
 
-Basis = Directions | Waves
+type Basis = Directions | Waves
 
 
 def rivals(model: Model) -> dict[str, Basis]:

@@ -24,7 +24,7 @@ class Parts:
     error: float  # the RMSE of the faces, rebuilt from these
 
 
-Found = dict[str, dict[int, Parts]]  # by method, and then by m
+type Found = dict[str, dict[int, Parts]]  # by method, and then by m
 
 
 def small_copy(faces: Faces) -> Floats:

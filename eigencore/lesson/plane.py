@@ -10,7 +10,7 @@ from eigencore.faces import Faces
 from eigencore.images import Array, Floats, to_grey
 from eigencore.lesson.sampling import some_of
 
-Pixel = tuple[int, int]  # row, column
+type Pixel = tuple[int, int]  # row, column
 
 MOST_POINTS = 400
 MOST_PIXELS = 3000  # to choose from; the browser gets each one's value in every face

@@ -16,7 +16,7 @@ from eigencore.photo.window import Window, check_photo, cut, grey_bytes
 LIGHT_SAMPLE, LIGHT_SHAPE = 100, (16, 16)  # how many cores the light is measured on, and their size
 USUAL = 0.95  # the share of real faces that are nearer to face space than an unusual one
 
-FaceVerdict = Literal["a face", "an unusual face", "not a face"]
+type FaceVerdict = Literal["a face", "an unusual face", "not a face"]
 
 
 @dataclass(frozen=True)

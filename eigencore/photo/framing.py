@@ -16,7 +16,8 @@ SEARCHED, MEASURED, AVERAGED = 8, 24, 200  # how many of the images each step lo
 # dataset's average may differ before its images count as stretched.
 EYES_TO_MOUTH, NATURAL = 0.41, 0.13
 
-Region = tuple[float, float, float, float]  # top, bottom, left and right, in shares of the frame
+# Top, bottom, left and right, in shares of the frame.
+type Region = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, eq=False)

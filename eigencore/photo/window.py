@@ -55,9 +55,9 @@ class Window:
 
     def to_shares(self, points: ArrayLike) -> Floats:
         """The inverse of `to_photo`."""
-        return np.subtract(points, (self.x, self.y)) @ np.linalg.inv(self.axes)
+        return (np.asarray(points) - (self.x, self.y)) @ np.linalg.inv(self.axes)
 
-    def carried(self, source: "Window", target: "Window") -> Self:
+    def carried(self, source: Window, target: Window) -> Self:
         """Moved, scaled and turned along with `source`, as that becomes `target`."""
         x, y = target.to_photo(source.to_shares((self.x, self.y))).tolist()
         width = self.width * target.width / source.width
@@ -73,7 +73,7 @@ class Window:
         width, height = self.width / zoom, self.height / zoom
         return replace(self, x=x, y=y, width=width, height=height, tilt=self.tilt + tilt)
 
-    def distance_to(self, other: "Window") -> float:
+    def distance_to(self, other: Window) -> float:
         """Between the centres, in pixels."""
         return hypot(self.x - other.x, self.y - other.y)
 

@@ -12,7 +12,7 @@ from eigencore.recognition import neighbours
 from eigencore.recognition.neighbours import Distance
 from eigencore.recognition.results import Curve, Recognition, Search
 
-Progress = Callable[[float], object]
+type Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True, eq=False)

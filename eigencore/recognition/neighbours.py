@@ -34,12 +34,12 @@ def gaps_of(dots: Floats, training_squares: Floats, distance: Distance) -> Float
     return gaps
 
 
-def _tie_limit(least: Floats, test_squares: Floats) -> Floats:
+def _tie_limit(least: Floats, test_squares: Floats | float) -> Floats:
     """The largest gap that ties with the least one."""
     return least + TIE * (2 * test_squares + least)
 
 
-def first_nearest(gaps: Floats, test_squares: Floats) -> Array:
+def first_nearest(gaps: Floats, test_squares: Floats | float) -> Array:
     """Each row's nearest column. Of tied ones, such as duplicates, the first wins."""
     return (gaps <= _tie_limit(gaps.min(axis=1), test_squares)[:, None]).argmax(axis=1)
 

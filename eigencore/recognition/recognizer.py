@@ -1,10 +1,10 @@
 """Fit once, then match test faces under any settings."""
 
+from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
 
-from eigencore._lazy import lazy_property
 from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import Array
@@ -72,7 +72,7 @@ class Recognizer:
         arrays = self.fisherfaces.nbytes + self._small.nbytes + self._source.nbytes
         return arrays + 2 * sum(matcher.nbytes for matcher in self._everyone.values())
 
-    @lazy_property
+    @cached_property
     def _without_strangers(self) -> dict[Method, Matcher]:
         rest, small, source = self._rest, self._small, self._source
         refit = fit(Faces.of(source, is_test=self._is_left_out), self.rank)

@@ -101,7 +101,7 @@ async def _upload(request: Request) -> Response:
         return PlainTextResponse("Uploads need cookies. Allow them, and reload the page.", 403)
     try:
         files = await _unpack(request.stream(), uploads.MOST_MEGABYTES[kind] * 2**20)
-    except (ClientDisconnect, StopAsyncIteration, KeyError, TypeError, ValueError):
+    except ClientDisconnect, StopAsyncIteration, KeyError, TypeError, ValueError:
         return PlainTextResponse("The files did not arrive whole.", 400)
     turn = uploads.photo_turn() if kind == "photo" else None
     upload_id = uploads.start(owner, kind, files)

@@ -27,7 +27,7 @@ class Mix:
     @classmethod
     def of(
         cls, textures: Floats, shapes: Floats, sliders: Sequence[Slider], budget: int = SCENE_BYTES
-    ) -> "Mix":
+    ) -> Mix:
         if not shapes.any():
             return cls(textures, None, make_scene(sliders, [*textures], budget=budget))
         return cls(textures, shapes, make_scene(sliders, [*textures], [*shapes], budget=budget))

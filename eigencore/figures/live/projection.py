@@ -19,7 +19,7 @@ STRIP = (0, 1, 2, 5, 10, 20, 50, 100, 200, 400)
 IMAGE, MEAN, FIRST_FRAME = 0, 1, 2  # the scene's layers
 FIRST_TERMS = 6  # of the written sum; the newest one follows them
 
-Icons = Callable[[tuple[int, ...]], dict[int, str]]  # as `icons_of`, for one model
+type Icons = Callable[[tuple[int, ...]], dict[int, str]]  # as `icons_of`, for one model
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Subject:
     scene: bytes = b""
 
     @classmethod
-    def of(cls, model: Model, image: Array) -> "Subject":
+    def of(cls, model: Model, image: Array) -> Subject:
         """Enough to draw it at rest. `prepare` adds what a drag needs."""
         weights = model.project(image)
         return cls(image, weights, compression.face_errors(model, image, weights))

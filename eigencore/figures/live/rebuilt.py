@@ -12,7 +12,7 @@ from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.rules import Rule
 
-Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m, in ascending order
+type Draw = Callable[[Sequence[int]], Floats]  # gives an image for each m, in ascending order
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ SCENE_BYTES = 3_100_000
 BLOCK_VALUES = 2**18  # as many as stay in the processor's cache
 DRAG_PIXELS = 40_000  # more would not repaint sixty times a second
 
-Terms = Sequence[tuple[int, float]]  # (layer, weight)
-Values = Mapping[str, tuple[float, str]]  # a slider's name -> (its value, the text beside it)
+type Terms = Sequence[tuple[int, float]]  # (layer, weight)
+type Values = Mapping[str, tuple[float, str]]  # a slider's name -> (its value, the text beside it)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ from eigencore.io.errors import TooLarge, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.naming import natural_key
 
-Source = str | os.PathLike[str] | IO[bytes]
+type Source = str | os.PathLike[str] | IO[bytes]
 
 MAX_NESTING = 3  # a .tar.gz inside a .zip
 _UTF8_FLAG = 0x800
@@ -69,7 +69,7 @@ class File:
             return "image"
         return formats.identify(self.read(formats.HEAD))
 
-    def seekable(self) -> "File":
+    def seekable(self) -> File:
         """The same bytes, on disk or in memory. A zip member starts over at each jump back."""
         return _in_memory(self.name, self.read()) if callable(self.place) else self
 

@@ -9,7 +9,9 @@ from typing import Literal
 from eigencore.errors import DataError
 from eigencore.io.errors import NotData
 
-Kind = Literal["image", "npy", "mat", "hdf5", "parquet", "zip", "tar", "gzip", "bzip2", "xz", ""]
+type Kind = Literal[
+    "image", "npy", "mat", "hdf5", "parquet", "zip", "tar", "gzip", "bzip2", "xz", ""
+]
 
 HEAD = 1024
 TEXT_SUFFIXES = frozenset({".txt", ".csv", ".tsv"})

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
+from itertools import batched
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import limits, naming, pixels
-from eigencore.io._workers import Report, Result, in_threads
+from eigencore.io._workers import Report, in_threads
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.errors import TooLarge
 from eigencore.io.gathering import formats
@@ -114,7 +115,7 @@ def _thumbnails(file: File) -> Iterator[copies.Thumbnail]:
         yield copies.Thumbnail.of(p.page, p.pixels, p.shape, p.format, p.is_deep)
 
 
-def _each(
+def _each[Result](
     work: Callable[[File], Iterable[Result]],
     files: list[File],
     report: Report | None = None,
@@ -123,7 +124,7 @@ def _each(
     """All that the files give. It carries on past damaged ones, so as to name them together."""
     faults: dict[str, DataError] = {}
 
-    def do_batch(batch: list[File]) -> list[Result]:
+    def do_batch(batch: Iterable[File]) -> list[Result]:
         results: list[Result] = []
         for file in batch:
             try:
@@ -133,7 +134,7 @@ def _each(
         return results
 
     step = min(64, max(1, BATCH_BYTES * len(files) // max(1, sum(file.size for file in files))))
-    batches = [files[start : start + step] for start in range(0, len(files), step)]
+    batches = list(batched(files, step, strict=False))
     done = list(in_threads(do_batch, batches, report))
     if not faults or not strict:
         return [result for batch in done for result in batch]

@@ -10,7 +10,7 @@ from eigencore.io import naming
 from eigencore.io.gathering.formats import has_image_suffix
 from eigencore.io.inference.layout import MIN_PIXELS
 
-Line = tuple[int, str]  # counted from 1, as an editor does
+type Line = tuple[int, str]  # counted from 1, as an editor does
 
 SAMPLE_LINES = 15
 MOST_NOTES = 10  # more lines of text below a table are rows of it, with empty cells

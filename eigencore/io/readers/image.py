@@ -74,7 +74,7 @@ def decode(file: File, scale: Callable[[Shape], float], colour: bool = False) ->
             yield Picture(name, page, str(image.format), shape, is_deep, pixels)
 
 
-def _pixels(image: "Image", scale: float, colour: bool) -> Array:
+def _pixels(image: Image, scale: float, colour: bool) -> Array:
     from PIL import Image, ImageOps
 
     mode = "RGB" if colour and Image.getmodebase(image.mode) != "L" else "L"
@@ -96,7 +96,7 @@ def _pixels(image: "Image", scale: float, colour: bool) -> Array:
     return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
-def _open(name: str, content: bytes) -> "Image":
+def _open(name: str, content: bytes) -> Image:
     from PIL import Image, UnidentifiedImageError
 
     with decoding(name, "an image"):

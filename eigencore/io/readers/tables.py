@@ -56,7 +56,7 @@ class Table:
         return {"": columns.popitem()[1]} if len(columns) == 1 else columns
 
 
-Stored = dict[str, Array | Table | str]  # what a file holds, by name, or why it was not read
+type Stored = dict[str, Array | Table | str]  # what a file holds, by name, or why it was not read
 
 
 def table_of_cells(name: str, cells: Array, budget: Budget) -> Table:

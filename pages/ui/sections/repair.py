@@ -21,7 +21,7 @@ from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import live_view
 from pages.ui.widgets.m_control import rule_buttons
 
-Edges = tuple[int, ...]  # top, bottom, left and right, in percent
+type Edges = tuple[int, ...]  # top, bottom, left and right, in percent
 HOLDOUT = 20  # percent, for a dataset that holds nothing out
 
 

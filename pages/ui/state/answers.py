@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from zipfile import ZipFile
 
 import eigencore as ec
@@ -21,8 +21,6 @@ from pages.ui.state.cores import queue_if_large
 from pages.ui.state.datasets import Sent
 from pages.ui.state.fits import model_of
 from pages.ui.state.jobs import Job, Progress
-
-T = TypeVar("T")
 
 _checkers = ThreadPoolExecutor(4, "checking")
 
@@ -91,7 +89,7 @@ class Answers:
         assert self.archive
         return self.archive.open()
 
-    def _job(self, question: object, work: Callable[[Progress], T]) -> Job[T]:
+    def _job[T](self, question: object, work: Callable[[Progress], T]) -> Job[T]:
         if (job := self.last.get(question)) is None:
             self.last.clear()
             self.last[question] = job = Job(work, _checkers)

@@ -46,4 +46,4 @@ def _count_running(change: int) -> None:
     global _running
     with _counting:
         _running += change
-        threadpool_limits(max(1, (os.cpu_count() or 1) // 2) if _running else 1, "blas")
+        threadpool_limits(max(1, (os.process_cpu_count() or 1) // 2) if _running else 1, "blas")

@@ -34,9 +34,9 @@ class Fit:
 
 def is_staged(faces: ec.Faces) -> bool:
     """Whether the first components of these faces are worth a fit of their own."""
-    side = min(len(faces) - faces.is_test.sum(), faces.layout.size)
+    side = min(len(faces) - int(faces.is_test.sum()), faces.layout.size)
     is_slow = side > MOST_SIDE or side * faces.layout.size > MOST_EIGENFACE_VALUES
-    return bool(is_slow and side > 2 * FIRST)
+    return is_slow and side > 2 * FIRST
 
 
 def can_start_early(faces: ec.Faces, needed: float) -> bool:

@@ -10,7 +10,7 @@ from eigencore import DataError
 
 QUIET_SECONDS = 0.7
 
-Task = Callable[[], object]
+type Task = Callable[[], object]
 
 
 class Idle:

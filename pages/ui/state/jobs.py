@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from typing import Generic, TypeVar
 
 from eigencore import DataError
 from pages.ui.state.store import models, weigh
 from pages.ui.state.waiting import Bar
 
-T = TypeVar("T")
-Progress = Callable[[float, str], object]
+type Progress = Callable[[float, str], object]
 
 _shared_workers = ThreadPoolExecutor(2, "shared")  # each job uses every core, and much memory
 
 
-class Job(Generic[T]):
+class Job[T]:
     """`work` is given a function to report its progress to."""
 
     def __init__(self, work: Callable[[Progress], T], workers: Executor) -> None:
@@ -39,7 +37,7 @@ class Job(Generic[T]):
             return DataError(str(error))  # without the traceback, which holds the arrays
 
 
-def shared_job(key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
+def shared_job[T](key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
     """The one job of this key, for whoever asks. Its result is kept among the models."""
     with models.lock:
         if (job := models.get(key)) is None:

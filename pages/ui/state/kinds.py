@@ -8,16 +8,13 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf, isfinite
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pages.ui.state import address
 
-T = TypeVar("T")
-N = TypeVar("N", int, float)
-
 
 @dataclass(frozen=True, eq=False)
-class Choice(Generic[T]):
+class Choice[T]:
     """Any text, under its name in the address."""
 
     name: str
@@ -33,7 +30,7 @@ class Choice(Generic[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Number(Choice[N]):
+class Number[N: (int, float)](Choice[N]):
     """A number within bounds, whole if its default is."""
 
     default: N
@@ -50,7 +47,7 @@ class Number(Choice[N]):
 
 
 @dataclass(frozen=True, eq=False)
-class Among(Choice[T]):
+class Among[T](Choice[T]):
     """One of some values that depend on the dataset, the first by default."""
 
     def get(self, values: Iterable[T]) -> T:
@@ -59,7 +56,7 @@ class Among(Choice[T]):
 
 
 @dataclass(frozen=True, eq=False)
-class Option(Among[T]):
+class Option[T](Among[T]):
     """One of some fixed values, the first by default."""
 
     titles: Mapping[T, str]

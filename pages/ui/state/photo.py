@@ -21,8 +21,8 @@ from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
 from pages.ui.state.waiting import with_bar
 
-Models = Mapping[str, ec.Appearance]  # by name
-Nudge = tuple[float, ...]  # for `Placement.nudged`
+type Models = Mapping[str, ec.Appearance]  # by name
+type Nudge = tuple[float, ...]  # for `Placement.nudged`
 
 
 @dataclass(frozen=True)

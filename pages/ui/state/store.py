@@ -7,15 +7,12 @@ from functools import partial, wraps
 from inspect import unwrap
 from math import inf
 from threading import Condition
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 from cachetools import TTLCache, cached
 
 from pages.ui.state.waiting import with_bar
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 BUDGET = int(os.environ.get("EIGENCORE_MEMORY_MB", "3100")) * 2**20
 # How long work outlasts its tab. Streamlit keeps the tab's session for just as long.
@@ -52,7 +49,7 @@ class Store:
         with self.lock:
             self.items.expire()
 
-    def remember(self, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
+    def remember[**P, T](self, waiting: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
         """Cache a function, with a progress bar if `waiting` is given.
 
         Visitors who ask for the same thing at once share one computation. Arguments count by

@@ -30,11 +30,11 @@ MOST_MEGABYTES = {
 }
 REFUSED = "refused files"
 
-Show = Callable[[], None]  # makes the choices that put a finished upload on screen
+type Show = Callable[[], None]  # makes the choices that put a finished upload on screen
 
 _readers = ThreadPoolExecutor(16, "upload")
 # A class sends its photos all at once. Taking turns leaves other visitors their share of the cores.
-_photo_readers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "photo")
+_photo_readers = ThreadPoolExecutor(max(1, (os.process_cpu_count() or 1) // 2), "photo")
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from threading import local
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from pages.ui import text
-
-T = TypeVar("T")
 
 NOTICED_SECONDS = 0.3  # a shorter wait needs no bar
 HALFWAY_SECONDS = 2.5  # how long the bar takes to creep half of the way that is left
@@ -66,7 +64,7 @@ def showing_waits() -> Iterator[None]:
         del _thread.place
 
 
-def with_bar(doing: str, work: Callable[[], T]) -> T:
+def with_bar[T](doing: str, work: Callable[[], T]) -> T:
     """The result of `work`, with a bar if a page has to wait for it."""
     if bar := getattr(_thread, "bar", None):  # a step of work that has its bar already
         whole, bar.doing = bar.doing, doing

@@ -1,13 +1,10 @@
 """A visitor's photo and answers: held while a tab wants them, and a little longer."""
 
 import secrets
-from typing import TypeVar
 
 from pages.ui.state import choices, visitor
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import held
-
-T = TypeVar("T")
 
 
 def keep(owner: str, item: object) -> str:
@@ -16,7 +13,7 @@ def keep(owner: str, item: object) -> str:
     return item_id
 
 
-def find(choice: Choice[str], kind: type[T]) -> T | None:
+def find[T](choice: Choice[str], kind: type[T]) -> T | None:
     """The item whose id this choice holds, unless it has expired."""
     item = held.get((visitor.key(), choice.text))
     return item if isinstance(item, kind) else None

@@ -7,15 +7,14 @@ When its choice changes by some other way, a new widget takes its place.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import inf
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from pages.ui.state.kinds import Among, Choice, Number, Numbers, Option, Switch
 
-T = TypeVar("T")
 # What to do with a new value. The session keeps it, so it must not hold on to a dataset.
-Save = Callable[[Any], None] | None
+type Save = Callable[[Any], None] | None
 
 
 @dataclass
@@ -37,7 +36,7 @@ def collect_changes() -> None:
             shown.value = value
 
 
-def segments(
+def segments[T](
     label: str,
     choice: Among[T],
     titles: Mapping[T, str] | None = None,
@@ -60,7 +59,7 @@ def segments(
     return value
 
 
-def menu(label: str, choice: Among[T], titles: Mapping[T, str] | None = None, **more: Any) -> T:
+def menu[T](label: str, choice: Among[T], titles: Mapping[T, str] | None = None, **more: Any) -> T:
     """A drop-down, which shows its titles as plain text."""
     titles = _titles(choice, titles)
     value = choice.get(titles)
@@ -68,7 +67,7 @@ def menu(label: str, choice: Among[T], titles: Mapping[T, str] | None = None, **
     return value
 
 
-def menu_at(
+def menu_at[T](
     label: str,
     choice: Choice[Any],
     value: T,
@@ -145,7 +144,7 @@ def key_for(choice: Choice[Any], value: object, offered: object = None, save: Sa
     return f"{choice.name}-{generation}"
 
 
-def _titles(choice: Among[T], given: Mapping[T, str] | None) -> Mapping[T, str]:
+def _titles[T](choice: Among[T], given: Mapping[T, str] | None) -> Mapping[T, str]:
     if given is None:
         assert isinstance(choice, Option)
         return choice.titles

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
@@ -18,13 +17,11 @@ from pages.ui.state.store import models
 from pages.ui.state.view import View
 from pages.ui.state.waiting import floating_place
 
-AnyView = TypeVar("AnyView", bound=View)
-
 _finisher = ThreadPoolExecutor(1, "finishing")
 _unfinished: ContextVar[list[ec.Faces]] = ContextVar("unfinished")
 
 
-def start_early(view: AnyView, needed: float) -> AnyView:
+def start_early[AnyView: View](view: AnyView, needed: float) -> AnyView:
     """The view with only the first components, if the page `needed` no more and would wait."""
     faces = view.faces
     if models.has(model_of, faces):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pages.ui.state import address
 from pages.ui.widgets.component import mount
 
-Colour = Literal["blue", "orange", "grey"]
+type Colour = Literal["blue", "orange", "grey"]
 
 
 class Reading(NamedTuple):
