@@ -99,8 +99,17 @@ def test_a_download_counts_an_m_that_was_typed_without_enter(page, url):
         assert choices(page)["m"] == kept == field.input_value()
 
 
+def test_dark_chosen_while_the_page_loads_holds_on_other_pages(page, url):
+    page.add_init_script("""localStorage.setItem("stActiveTheme-/compare-v2", '"Dark"')""")
+    for path in ("compare", "no_such_page", "variance"):
+        page.goto(f"{url}/{path}")
+        settle(page)
+    expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(18, 21, 28)")
+
+
 def test_dark_holds_on_a_link_to_another_page(page, url):
     page.goto(f"{url}/compare")
+    settle(page)
     page.get_by_test_id("stMainMenu").click()
     page.get_by_role("menuitemradio", name="Dark").click()
     settle(page)

@@ -22,6 +22,7 @@ function start() {
   function answered(answer) {
     const before = last ?? answer;
     last = answer;
+    shareTheme(); // it may have been chosen before this script started
     if (answer.session !== before.session) {
       // The old session has expired, so the new one starts from the address.
       const unconfirmed = outbox.splice(0);
@@ -74,10 +75,10 @@ function start() {
 
   // Streamlit remembers light or dark for one path only: the one that the tab was opened on.
   const themeKey = (path) => `stActiveTheme-${path}-v2`;
-  let theme = localStorage.getItem(themeKey(firstPath));
+  let theme = '"System"'; // what a path has until somebody chooses
   function shareTheme() {
     const chosen = localStorage.getItem(themeKey(firstPath));
-    if (chosen && chosen !== theme) for (const path of last.paths) localStorage.setItem(themeKey(root + path), (theme = chosen));
+    if (last && chosen && chosen !== theme) for (const path of last.paths) localStorage.setItem(themeKey(root + path), (theme = chosen));
   }
   for (const type of ["click", "keyup"]) addEventListener(type, () => setTimeout(shareTheme), true);
 
