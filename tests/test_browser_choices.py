@@ -109,7 +109,6 @@ def test_dark_chosen_while_the_page_loads_holds_on_other_pages(page, url):
 
 def test_dark_holds_on_a_link_to_another_page(page, url):
     page.goto(f"{url}/compare")
-    settle(page)
     page.get_by_test_id("stMainMenu").click()
     page.get_by_role("menuitemradio", name="Dark").click()
     settle(page)

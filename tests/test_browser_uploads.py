@@ -88,6 +88,7 @@ def test_two_tabs_opened_together_share_their_uploads(page, url, class_file):
     for tab in (page, other):
         tab.goto(f"{url}/data", wait_until="commit")
     upload(page, class_file)
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("60 faces")
     expect(page).to_have_url(re.compile("data=(?!orl)"))
     other.goto(page.url)
     page.reload()
