@@ -152,6 +152,8 @@ def test_the_credit_outlasts_a_page_change_and_reaches_the_lesson(page, url, cla
     for name in ("Compare", "Home"):
         go_to(page, name)
     page.get_by_text("Take this lesson home").click()
+    # While the section slides open, the button can move away between press and release.
+    page.wait_for_function("!document.querySelector('details').style.overflow")
     with page.expect_download() as download:
         page.get_by_role("button", name="Save lesson.html").click()
     assert "Faces: Ann &amp; &lt;Bo&gt;." in download.value.path().read_text("utf-8")
