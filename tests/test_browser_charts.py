@@ -68,8 +68,38 @@ def test_charts_follow_the_drag_past_the_end_of_their_axes(page, url, path, coun
         assert_marks(page, charts, m := named_m(page))
     assert m > 50 and "m=10" in page.url
     page.mouse.up()
+    expect(page).to_have_url(re.compile(f"m={m}"))
+    settle(page)
+    assert_marks(page, charts, m)
+    for chart in charts:
+        chart.hover()
     expect(page.locator(".chart .mark")).to_have_count(0)
     assert_marks(page, charts, m)
+
+
+def test_a_step_back_in_m_shortens_the_axis_and_a_new_face_redraws(page, url, model):
+    charts = open_charts(page, f"{url}/compare?m=16", 2)
+    page.get_by_role("slider").press("ArrowUp")
+    expect(page).to_have_url(re.compile("m=17"))
+    expect(charts[1]).to_contain_text("first 50 of")
+    page.get_by_role("slider").press("PageDown")
+    expect(charts[1]).to_contain_text("first 20 of")
+    assert_marks(page, charts, 7)
+    page.get_by_role("spinbutton", name="Face").press("ArrowUp")
+    expect(page.locator(".chart .mark")).to_have_count(0)
+    weights = charts[1].evaluate("chart => [...chart._fullData[0].customdata]")[::4]
+    assert_allclose(weights, model.project(ec.sample().images[1], 7))
+
+
+def test_a_chart_saved_after_a_step_has_its_mark_and_only_the_kept_part(page, url):
+    open_charts(page, f"{url}/variance?m=10", 2)
+    page.get_by_role("slider").press("ArrowUp")
+    expect(page).to_have_url(re.compile("m=11"))
+    page.get_by_role("button", name="Save", exact=True).press("Enter")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="SVG").first.press("Enter")
+    assert "m = 11" in saved.value.path().read_text()
+    assert page.locator(".chart").first.evaluate("chart => chart._fullData[0].x.length") == 11
 
 
 def test_a_late_answer_does_not_pull_the_charts_back(page, url, model):
@@ -97,6 +127,9 @@ def test_the_line_at_p_follows_the_drag_to_where_python_then_draws_it(page, url,
     expect(chart.locator(".level")).to_have_text(label)
     box = chart.locator(".level").bounding_box()
     page.mouse.up()
+    settle(page)
+    assert chart.locator(".level").bounding_box() == box
+    chart.hover()
     at_rest = chart.locator(".shape-group", has_text=label).locator("path").bounding_box()
     edge = box["y"] + (box["height"] if rule == "above" else 0)
     assert edge == pytest.approx(middle(at_rest)[1], abs=1.5)

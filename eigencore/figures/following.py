@@ -52,8 +52,7 @@ def one_side(side: Literal["kept", "left"], trace: Spec, cut: float) -> Spec:
     whole = {key: np.asarray(trace[key]) for key in ("x", "y", "customdata") if key in trace}
     is_shown = (whole["x"] <= cut) == (side == "kept")
     shown = {key: values[is_shown] for key, values in whole.items()}
-    meta = {key: values.tolist() for key, values in whole.items()}
-    return trace | shown | {"uid": side, "meta": meta}
+    return trace | shown | {"uid": side, "meta": whole}
 
 
 def chart_at(

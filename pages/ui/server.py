@@ -16,22 +16,27 @@ from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from pages.ui.frame import PAGES
 from pages.ui.state import uploads, visitor
 from pages.ui.state.datasets import Sent
 from pages.ui.state.idle import idle
 from pages.ui.state.store import GRACE_SECONDS, downloads, held
+from pages.ui.widgets.component import source
 from pages.ui.widgets.downloads import Download
 
 PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
+INDEX = Path(st.__file__).with_name("static") / "index.html"
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def routes() -> list[Route]:
     return [
+        *(Route(f"{BASE}/{page.path}", _first_page) for page in PAGES.values()),
         Route(BASE + "/api/upload/{kind}", _upload, methods=["PUT"]),
         Route(BASE + "/api/download/{id}", _download),
         Route(BASE + "/api/plotly.js", lambda _: FileResponse(PLOTLY)),
@@ -92,6 +97,14 @@ def _wants_key(request: HTTPConnection) -> bool:
 
 def _owner(request: HTTPConnection) -> str | None:
     return visitor.key_in(request.cookies)
+
+
+async def _first_page(_: Request) -> Response:
+    """Streamlit's own HTML, with the one script of ours that must run before it connects."""
+    run_ends = ForwardMsg(session_status_changed={"script_is_running": False}).SerializeToString()
+    script = f"<script>const RUN_ENDS = {list(run_ends)};{source('bursts.js')}</script>"
+    html = INDEX.read_text("utf-8").replace("</head>", f"{script}</head>")
+    return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
 
 
 async def _upload(request: Request) -> Response:

@@ -11,21 +11,24 @@ export default function ({ data, parentElement }) {
     // Once a frame at most, and after the faces.
     chart.onM = ({ detail }) => {
       [chart.m, chart.p] = [detail.m, detail.value];
-      if (chart.figure) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), follow(chart)));
+      if (chart.figure) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), chart.m === undefined || follow(chart)));
     };
     addEventListener("eigencore-m", chart.onM);
+    // Hovering, zooming and saving need the figure itself.
+    chart.onpointerenter = chart.rest = () => chart.axis && chart.m === undefined && drawAtRest(chart);
   }
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
   chart.style.minWidth = `${about.least_width}px`;
   globalThis.eigencorePlotly ??= new Promise(loadPlotly);
   globalThis.eigencorePlotly.then(() => {
     if (!chart.isConnected) return;
-    Object.assign(chart, { about, figure, axis: null });
-    if (about.received !== undefined && chart.m !== undefined && isAhead(about.received)) return follow(chart);
+    const look = figure.layout.meta?.follow && lookAtAnyM(chart, figure);
+    Object.assign(chart, { about, figure, look, axis: look === chart.look ? chart.axis : null });
+    if (look && chart.m !== undefined && isAhead(about.received)) return follow(chart);
     chart.m = undefined;
-    draw(chart, figure);
-    clip(chart, () => "");
-    for (const standIn of chart.querySelectorAll(".mark, .level")) standIn.remove();
+    // If only m has changed, the chart that followed the slider is right already.
+    if (chart.axis) return follow(chart);
+    drawAtRest(chart);
     if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
   });
   return () => {
@@ -64,23 +67,39 @@ function draw(chart, { data, layout }) {
   });
 }
 
+function drawAtRest(chart) {
+  chart.axis = null;
+  draw(chart, chart.figure);
+  clip(chart, () => "");
+  for (const standIn of chart.querySelectorAll(".mark, .level")) standIn.remove();
+}
+
+const whole = (traces) => traces.map((trace) => ({ ...trace, ...trace.meta }));
+
+// All that decides how a chart looks, apart from m.
+function lookAtAnyM(chart, { data, layout: { xaxis, shapes, uirevision, ...layout } }) {
+  return JSON.stringify([whole(data), layout, theme(chart, 1)]);
+}
+
 // Has a slider moved since the message that Python last answered?
 const isAhead = (received) => [...(globalThis.eigencoreLive?.values() ?? [])].some((view) => view.busy || received < view.sent);
 
-// Shows the chart at chart.m, from what figures/following.py stored. Plotly is too slow to call in
+// Shows the chart at the slider's m, from what figures/following.py stored. Plotly is too slow to call in
 // every frame. So it draws the kept and the left-out trace whole, and we clip them and move the mark.
 function follow(chart) {
-  const { m, figure: { data, layout } } = chart;
-  if (m === undefined || !layout.meta?.follow || !chart.isConnected) return;
+  const { data, layout } = chart.figure;
+  if (!layout.meta?.follow || !chart.isConnected) return;
+  const isAtRest = chart.m === undefined;
+  const [m, p] = isAtRest ? [layout.shapes[0].x0, layout.shapes[1]?.y0] : [chart.m, chart.p];
   const { axes, labels, cut_after, has_p } = layout.meta.follow;
   // Within one drag the axis only grows, which keeps the picture calm and the redrawing rare.
-  const furthest = Math.max(m, chart.axis?.last ?? layout.shapes[0].x0);
+  const furthest = isAtRest ? m : Math.max(m, chart.axis?.last ?? layout.shapes[0].x0);
   const axis = axes.find(({ last }) => furthest <= last) ?? axes.at(-1);
-  if (axis !== chart.axis) {
+  if (axis.last !== chart.axis?.last) {
     // A new axis ends the visitor's zoom.
     const uirevision = axis.title === layout.xaxis.title.text ? layout.uirevision : axis.title;
     const xaxis = { ...structuredClone(axis.settings), title: { text: axis.title } };
-    draw(chart, { data: data.map((trace) => ({ ...trace, ...trace.meta })), layout: { ...layout, xaxis, uirevision, shapes: [] } });
+    draw(chart, { data: whole(data), layout: { ...layout, xaxis, uirevision, shapes: [] } });
     chart.axis = axis;
   }
   const { xaxis, yaxis } = chart._fullLayout;
@@ -93,8 +112,8 @@ function follow(chart) {
   mark.hidden = !(x >= 0 && x <= xaxis._length);
   Object.assign(mark.style, { height: `${yaxis._length}px`, translate: `${xaxis._offset + x}px ${yaxis._offset}px` });
   if (!has_p) return;
-  const y = yaxis.d2p(chart.p);
-  const level = Object.assign(standIn("level"), { textContent: `p = ${chart.p}`, hidden: !(y >= 0 && y <= yaxis._length) });
+  const y = yaxis.d2p(p);
+  const level = Object.assign(standIn("level"), { textContent: `p = ${p}`, hidden: !(y >= 0 && y <= yaxis._length) });
   level.classList.toggle("low", isLow);
   Object.assign(level.style, { width: `${xaxis._length}px`, translate: `${xaxis._offset}px ${yaxis._offset + y}px` });
 }
@@ -177,7 +196,10 @@ function pointAt(chart, click) {
 
 function fit(chart) {
   const [width, height] = [chart.clientWidth, chart.clientHeight];
-  if (width && (width !== chart.layout.width || height !== chart.layout.height)) draw(chart, chart.drawn);
+  if (width && (width !== chart.layout.width || height !== chart.layout.height)) {
+    draw(chart, chart.drawn);
+    if (chart.axis) follow(chart);
+  }
 }
 
 function theme(chart, size) {
@@ -187,7 +209,8 @@ function theme(chart, size) {
   );
   // A saved chart cannot use the page's font, and some systems' own would be too wide for the margins.
   const family = font.replace("sans-serif", "Helvetica, Arial, sans-serif");
-  const axis = { gridcolor: grid, zerolinecolor: grid, title: { font: { size: 1.1 * size } } };
+  // Plotly would otherwise lay the page out once for each tick, to see whether its label fits.
+  const axis = { gridcolor: grid, zerolinecolor: grid, ticklabeloverflow: "allow", title: { font: { size: 1.1 * size } } };
   return {
     layout: {
       font: { color, family, size },
