@@ -37,8 +37,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
             view, subject, residual=True, centred=centred, colours=colours, title=title
         )
     zoom_button(panels)
+note = st.empty()  # always there, or the charts below would be built again when it comes
 if centred:
-    st.caption(
+    note.caption(
         "**Centred** means that the mean face is subtracted from both pictures. Each picture then "
         "has its own range of colours, as the `display_image` function of an assignment draws them."
     )

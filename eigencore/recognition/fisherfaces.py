@@ -86,5 +86,7 @@ def _regularised(scatter: Floats, width: int) -> Floats:
 
 def _lightness(images: Array, black: float) -> Floats:
     """(k, d): the cube root of brightness, as the eye sees it, so that shadows count too."""
+    if images.dtype == np.uint8:  # looking up 256 roots is quicker than taking millions
+        return _lightness(np.arange(256.0), black).take(images.reshape(len(images), -1))
     above_black = np.subtract(images.reshape(len(images), -1), black, dtype=float)
     return np.cbrt(above_black.clip(min=0, out=above_black), out=above_black)

@@ -22,10 +22,11 @@ def tasks_for(faces: ec.Faces) -> list[Task]:
     return [
         partial(model_with, faces, 1),
         partial(results.leading_weights, faces),
+        # This has a fit of its own. On a large dataset, what follows must wait for the whole fit.
+        *recognition.first_visit(faces),
         lambda: results.error_curves(Fit(faces, model_of(faces))),
         lambda: shaping(faces).result(),
         partial(face_space, faces),
-        *recognition.first_visit(faces),
         partial(check_my_work.example_verdicts, faces),
         partial(results.routes, faces),
         *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),

@@ -86,8 +86,9 @@ def choose_query(view: View) -> int:
     with strip:
         tiles = [face_tile(faces, face, pixels=3000) for face in shown]
         gallery("Held-out faces", tiles, len(tiles), choices.FACE, query, style="strip")
+    note = st.empty()  # always there, or the charts below would be built again when it comes
     if query != view.face and choices.FACE.text:
-        st.caption(
+        note.caption(
             f"You chose face {view.face}, but here it is a training face, which would only find "
             f"itself. So the steps below use face {query}, which is held out."
         )

@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from threading import Condition, Lock
+from threading import Condition
 
 from eigencore import DataError
 
@@ -19,7 +19,6 @@ class Idle:
     def __init__(self) -> None:
         self._changed = Condition()
         self._drawing = 0
-        self._running = Lock()
         self._tasks: deque[Task] = deque()
 
     @contextmanager
@@ -30,11 +29,6 @@ class Idle:
             yield
         finally:
             self._count(-1)
-
-    def run_first(self, task: Task) -> None:
-        """Run this before the planned tasks, and not beside one, which would crowd out pages."""
-        with self.drawing(), self._running:
-            task()
 
     def plan(self, tasks: Iterable[Task]) -> None:
         """Replace the tasks that are waiting. They should be cached, so that a repeat is free."""
@@ -54,8 +48,7 @@ class Idle:
 
     def _run(self, task: Task) -> None:
         try:
-            with self._running:
-                task()
+            task()
         except DataError:
             pass  # the page that needs the result will say what is wrong
         except Exception:

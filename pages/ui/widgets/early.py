@@ -5,14 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
 import eigencore as ec
 from pages.ui.state.fits import FIRST, can_start_early, model_of
-from pages.ui.state.idle import idle
-from pages.ui.state.jobs import Job
+from pages.ui.state.jobs import Job, Progress
 from pages.ui.state.store import models
 from pages.ui.state.view import View
 from pages.ui.state.waiting import floating_place
@@ -50,11 +48,15 @@ def finishing_later() -> Iterator[None]:
 
 def _finishing(faces: ec.Faces) -> Job[None]:
     """This tab's job for the whole fit. The model goes to the store, and not to the job."""
+
+    def fit_whole(_: Progress) -> None:
+        model_of(faces)
+
     digest, job = st.session_state.get("finishing", (None, None))
     if digest != faces.digest:
         if job:
             job.outcome.cancel()  # unless it has begun
-        job = Job(lambda _: idle.run_first(partial(model_of, faces)), _finisher)
+        job = Job(fit_whole, _finisher)
         job.bar.doing = f"Finding the eigenfaces after the first {FIRST}"
         st.session_state.finishing = faces.digest, job
     return job

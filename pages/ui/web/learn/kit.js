@@ -15,17 +15,22 @@ function set(element, attributes, text = "") {
 }
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+function bytesOf(base64) {
+  const letters = atob(base64);
+  return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
+}
 const floatsOf = (base64) => new Float32Array(bytesOf(base64).buffer);
 const dots = (places) => places.map((place) => `M${place}h0`).join(""); // round caps make them dots
 const through = (places) => `M${places.join("L")}`;
+
+const WITH_COMMAS = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
 // Whole from 100 up, and otherwise to three digits. Rounding dust beside `whole` counts as zero.
 function written(value, whole = 0) {
   const rounded = Math.abs(value) >= 100 ? Math.round(value) : +value.toPrecision(3);
   const shown = Math.abs(value) <= 1e-9 * whole ? 0 : rounded;
   const isLong = shown && (Math.abs(shown) < 1e-4 || Math.abs(shown) >= 1e7);
-  return (isLong ? shown.toExponential(2) : shown.toLocaleString("en", { maximumSignificantDigits: 7 })).replaceAll("-", "−");
+  return (isLong ? shown.toExponential(2) : WITH_COMMAS.format(shown)).replaceAll("-", "−");
 }
 
 // A titled SVG that is `width` by `height` in its own units.
