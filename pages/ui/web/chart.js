@@ -1,6 +1,6 @@
 // Shows a Plotly figure from chart.py, in the page's theme.
 export default function ({ data, parentElement }) {
-  if (!data) return loadInAPause();
+  if (!data) return void (globalThis.eigencorePrepared ??= prepareInPauses());
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   let chart = parentElement.querySelector(".chart");
   if (!chart) {
@@ -19,8 +19,7 @@ export default function ({ data, parentElement }) {
   }
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
   chart.style.minWidth = `${about.least_width}px`;
-  globalThis.eigencorePlotly ??= new Promise(loadPlotly);
-  globalThis.eigencorePlotly.then(() => {
+  plotlyLoaded().then(() => {
     if (!chart.isConnected) return;
     const look = figure.layout.meta?.follow && lookAtAnyM(chart, figure);
     Object.assign(chart, { about, figure, look, axis: look === chart.look ? chart.axis : null });
@@ -123,21 +122,29 @@ function clip(chart, pathTowards) {
     chart.querySelector(`.scatterlayer .trace${side}`)?.style.setProperty("clip-path", pathTowards(far));
 }
 
-// Reading the script takes a good part of a second, which must not fall in the middle of a drag,
-// nor hold up a page that is about to arrive.
-function loadInAPause() {
+// Reading Plotly's script takes a good part of a second, and so does its first use of WebGL.
+async function prepareInPauses() {
+  await aPause();
+  await plotlyLoaded();
+  await aPause();
+  const rehearsal = ["scatter", "scattergl"].map((type) => ({ type, mode: "markers", y: [0, 1] }));
+  Plotly.purge(await Plotly.newPlot(document.createElement("div"), rehearsal));
+}
+
+// Slow work must not fall in the middle of a drag, nor hold up a page that is about to arrive.
+function aPause() {
+  const [{ promise, resolve }, listening] = [Promise.withResolvers(), new AbortController()];
   let timer;
   const postpone = () => {
     clearTimeout(timer);
-    timer = setTimeout(load, 2500);
+    timer = setTimeout(() => (document.querySelector("[data-test-script-state=running]") ? postpone() : resolve()), 2500);
   };
-  const load = () => {
-    if (document.querySelector("[data-test-script-state=running]")) postpone();
-    else globalThis.eigencorePlotly ??= new Promise(loadPlotly);
-  };
-  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, true);
+  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, { capture: true, signal: listening.signal });
   postpone();
+  return promise.then(() => listening.abort());
 }
+
+const plotlyLoaded = () => (globalThis.eigencorePlotly ??= new Promise(loadPlotly));
 
 // Keeps trying, so that one dropped request does not blank every chart.
 function loadPlotly(onload) {
