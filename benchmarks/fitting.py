@@ -76,14 +76,15 @@ def _first_hundred(x: Array) -> Iterator[Row]:
         f"{error(peers[fastest].explained_variance_)}; target 2x",
     )
 
-    fractions, runs = x / 255, 3 if is_small else 1
-    ours = seconds(partial(ec.fit, fractions, m=100), runs)
-    theirs = seconds(partial(peers[fastest].fit, fractions), runs)
-    yield (
-        f"First 100 of {n:,} x {d:,}, fractions",
-        f"{duration(ours)}, **{theirs / ours:.1f}x**",
-        f"`{fastest}` {duration(theirs)}",
-    )
+    for form, divisor in (("bytes over 255", 255), ("other fractions", 250)):
+        fractions = x / divisor
+        ours, theirs = partial(ec.fit, fractions, m=100), partial(peers[fastest].fit, fractions)
+        times = _in_turns({"ours": ours, "theirs": theirs}, 2, 3 if is_small else 1)
+        yield (
+            f"First 100 of {n:,} x {d:,}, {form}",
+            f"{duration(times['ours'])}, **{times['theirs'] / times['ours']:.1f}x**",
+            f"`{fastest}` {duration(times['theirs'])}",
+        )
 
 
 def _in_turns(works: dict[str, Callable[[], object]], turns: int, runs: int) -> dict[str, float]:
@@ -104,7 +105,7 @@ def _all_components(x: Array, target: str) -> Iterator[Row]:
     error = np.abs(values - lapack[: len(values)]).max() / lapack[0]
 
     notes = f"; target {target}; error {error:.0e}"
-    forms = {"bytes": x, "fractions": x / 255} if x.size < 5e7 else {"bytes": x}  # saves time
+    forms = {"bytes": x, "fractions": x / 250} if x.size < 5e7 else {"bytes": x}  # saves time
     for form, data in forms.items():
         # It turns bytes into floats first, so where one run is slow, that run stands for all.
         is_timed = data is x or runs == 1

@@ -11,6 +11,7 @@ from eigencore.images import Array, Floats, as_bytes
 
 BLOCK = 2048
 NARROW_BLOCK = 512  # faster for a few vectors, since it stays in the CPU's cache
+CACHED_VALUES = 2**15  # as many floats as stay in that cache
 # Float32 holds every whole number up to this one. While all their sums stay below it, whole
 # numbers multiply exactly in float32, at twice the speed of float64.
 FLOAT32_EXACT = 2**24
@@ -72,28 +73,31 @@ class DataMatrix:
     def product(self, axis: int) -> Floats:
         """Of the centred X: XᵀX, summed over faces (axis 0), or XXᵀ, over pixels (axis 1)."""
         n, d = self.shape
+        # Fractions are most often bytes that were divided by 255.
+        scale = 255 if as_bytes(self._faces(slice(1))) is None else 1
         try:
             # Any whole numbers would do. These keep the sums small, and so the blocks large.
-            shift = np.full(d, 128.0) if axis else np.rint(self._sample().mean(axis=0))
-            product, sums = self._accumulate(self._bytes_less(shift, axis), axis, np.float32)
+            shift = np.full(d, 128.0) if axis else np.rint(self._sample().mean(axis=0) * scale)
+            blocks = self._bytes_less(shift, axis, scale)
+            product, sums = self._accumulate(blocks, axis, np.float32)
         except _NotBytes:
-            shift, blocks = self._roughly_centred(axis)
+            scale, (shift, blocks) = 1, self._roughly_centred(axis)
             product, sums = self._accumulate(blocks, axis, np.float64)
 
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
         if axis == 0:
-            vars(self)["mean"] = shift + sums / n  # saves `mean` its own pass over the data
+            vars(self)["mean"] = (shift + sums / n) / scale  # saves `mean` its own pass
             for start in range(0, d, 16):  # a few rows at a time stay in the CPU's cache
                 rows = product[start : start + 16]
                 rows *= n
                 rows -= np.outer(sums[start : start + 16], sums)
-                rows /= n
+                rows /= n * scale**2
         else:
             for along in (0, 1):
                 totals = product.sum(axis=along, keepdims=True)
                 product *= n
                 product -= totals
-            product /= n * n
+            product /= (n * scale) ** 2
         vars(self)["sum_of_squares"] = max(0.0, float(product.trace()))  # saves a pass too
         return _finite(product)
 
@@ -109,13 +113,13 @@ class DataMatrix:
             sums += np.ones(len(terms), dtype) @ terms
         return product, sums
 
-    def _bytes_less(self, face: Floats, axis: int) -> Iterator[Array]:
+    def _bytes_less(self, face: Floats, axis: int, scale: int) -> Iterator[Array]:
         """Blocks of bytes less a face of whole numbers, small enough to multiply exactly."""
+        if as_bytes(face) is None:
+            raise _NotBytes
         # A dark or bright face is far from any shift, so its sums reach the limit sooner.
         for part, block in self._blocks(axis, BLOCK // 2 if axis else BLOCK):
-            if (pixels := as_bytes(block)) is None or as_bytes(face) is None:
-                raise _NotBytes
-            shifted = pixels.astype(np.float32)
+            shifted = _scaled_to_bytes(block, scale).astype(np.float32)
             shifted -= (face[part] if axis else face).astype(np.float32)
             yield from _exact_pieces(shifted, axis)
 
@@ -151,6 +155,20 @@ class DataMatrix:
 
 class _NotBytes(Exception):
     """Some value is not a whole number in 0..255."""
+
+
+def _scaled_to_bytes(block: Array, scale: int) -> Array:
+    """The block times `scale`, if that gives bytes exactly."""
+    if block.dtype == np.uint8:
+        return block
+    pixels = np.empty(block.shape, np.uint8)
+    step = max(1, CACHED_VALUES // block.shape[1])
+    for start in range(0, len(block), step):
+        rows = as_bytes(np.multiply(block[start : start + step], scale, dtype=float))
+        if rows is None:
+            raise _NotBytes
+        pixels[start : start + step] = rows
+    return pixels
 
 
 def _exact_pieces(block: Array, axis: int) -> Iterator[Array]:

@@ -124,6 +124,18 @@ def test_black_and_white_bytes_multiply_without_any_rounding(axis):
     assert_array_equal(DataMatrix(x).product(axis), exact / len(x) ** 2)
 
 
+@pytest.mark.parametrize("shape", [(3000, 20), (20, 3000)])
+@pytest.mark.parametrize("nudge", [0, 1e-6])
+def test_bytes_divided_by_255_agree_with_lapack(shape, nudge):
+    x = np.random.default_rng(4).integers(0, 256, shape) / 255
+    x[-1, -1] += nudge  # too small to see, and must not be rounded away
+    model = ec.fit(x)
+    squares = np.linalg.svd(x - x.mean(axis=0), compute_uv=False)[: model.rank] ** 2
+    assert_allclose(model.eigenvalues, squares / (len(x) - 1), rtol=1e-13)
+    assert_allclose(model.mean, x.mean(axis=0), rtol=1e-13)
+    assert ec.fit(x, m=3).total_variance == pytest.approx(x.var(axis=0, ddof=1).sum(), rel=1e-13)
+
+
 def test_a_fraction_in_the_last_block_is_not_rounded():
     x = np.random.default_rng(3).integers(0, 4, (3000, 5)).astype(float)
     x[-1, -1] += 0.5
