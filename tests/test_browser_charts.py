@@ -102,6 +102,15 @@ def test_a_chart_saved_after_a_step_has_its_mark_and_only_the_kept_part(page, ur
     assert page.locator(".chart").first.evaluate("chart => chart._fullData[0].x.length") == 11
 
 
+def test_charts_stay_in_place_when_a_note_appears_above_them(page, url):
+    (chart, _) = open_charts(page, f"{url}/compare", 2)
+    element = chart.element_handle()
+    page.get_by_role("radio", name="Centred").click()
+    expect(page.get_by_text("the mean face is subtracted from both pictures")).to_be_visible()
+    settle(page)
+    assert element.evaluate("chart => chart.isConnected")
+
+
 def test_a_late_answer_does_not_pull_the_charts_back(page, url, model):
     charts = open_charts(page, f"{url}/variance?rule=reach", 2)
     slider = page.get_by_role("slider")

@@ -157,3 +157,24 @@ def test_the_credit_outlasts_a_page_change_and_reaches_the_lesson(page, url, cla
     with page.expect_download() as download:
         page.get_by_role("button", name="Save lesson.html").click()
     assert "Faces: Ann &amp; &lt;Bo&gt;." in download.value.path().read_text("utf-8")
+
+
+# Notes, for each message that bursts.js hands over, whether it ends a run.
+WATCH_BURSTS = """() => {
+  window.bursts = [];
+  WebSocket.prototype.dispatchEvent = function (event) {
+    const ending = [...new Uint8Array(event.data).slice(-RUN_ENDS.length)];
+    bursts.push(`${ending}` === `${RUN_ENDS}`);
+    return EventTarget.prototype.dispatchEvent.call(this, event);
+  };
+}"""
+
+
+def test_a_run_s_messages_are_held_and_its_end_is_recognised(page, url):
+    page.goto(f"{url}/variance")
+    settle(page)
+    page.evaluate(WATCH_BURSTS)
+    page.get_by_role("switch", name="Log scale").press("Space")
+    assert choices(page)["log"] == "True"
+    page.wait_for_function("bursts.at(-1)", timeout=30_000)
+    assert page.evaluate("bursts.length") > 50

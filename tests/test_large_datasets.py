@@ -1,7 +1,9 @@
 """A large dataset is drawn from its first components, and shows what a small one would."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
+from time import monotonic, sleep
 
 import numpy as np
 import pytest
@@ -11,7 +13,8 @@ from playwright.sync_api import expect
 import eigencore as ec
 from eigencore.compact import CompactModel, fit_compact
 from eigencore.io.export import dataset_npz
-from pages.ui.state import fits
+from pages.ui import ahead
+from pages.ui.state import fits, results
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import shaping
 from pages.ui.widgets import early
@@ -77,6 +80,19 @@ def test_a_tab_starts_early_again_once_the_whole_fit_is_pushed_out(app, gate):
     run(app)
     models.items.clear()
     assert run(app).session_state.finishing[1] is not job
+
+
+def test_recognition_is_prepared_without_waiting_for_the_whole_fit(gate, small):
+    with ThreadPoolExecutor(1) as worker:
+        worker.submit(lambda: [task() for task in ahead.tasks_for(small)])
+        try:
+            deadline = monotonic() + 60
+            while not models.has(results.recognizer, f"{small.digest} 200"):
+                assert monotonic() < deadline
+                sleep(0.05)
+            assert not models.has(fits.model_of, small)
+        finally:
+            gate.set()
 
 
 def test_every_m_stays_available(app, gate, small):

@@ -20,6 +20,7 @@ from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, R
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.SessionStatus_pb2 import SessionStatus
 
 from pages.ui.frame import PAGES
 from pages.ui.state import uploads, visitor
@@ -31,6 +32,10 @@ from pages.ui.widgets.downloads import Download
 
 PLOTLY = Path(plotly.__file__).with_name("package_data") / "plotly.min.js"
 INDEX = Path(st.__file__).with_name("static") / "index.html"
+# The last bytes that Streamlit sends in each run of a page.
+RUN_ENDS = ForwardMsg(
+    session_status_changed=SessionStatus(script_is_running=False)
+).SerializeToString()
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
@@ -101,8 +106,7 @@ def _owner(request: HTTPConnection) -> str | None:
 
 async def _first_page(_: Request) -> Response:
     """Streamlit's own HTML, with the one script of ours that must run before it connects."""
-    run_ends = ForwardMsg(session_status_changed={"script_is_running": False}).SerializeToString()
-    script = f"<script>const RUN_ENDS = {list(run_ends)};{source('bursts.js')}</script>"
+    script = f"<script>const RUN_ENDS = {list(RUN_ENDS)};{source('bursts.js')}</script>"
     html = INDEX.read_text("utf-8").replace("</head>", f"{script}</head>")
     return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
 

@@ -60,12 +60,9 @@ def prepare(
     strip = sorted({min(m, model.rank) for m in STRIP})
     counts = sorted({*strip, *(rule.count(model, value) for value in values)})
     frames = compression.build_up(model, weights, counts)
+    layer = {m: place for place, m in enumerate(counts, FIRST_FRAME)}
     slider = m_slider(
-        model,
-        rule,
-        values,
-        lambda m: subject.readout(model, m),
-        lambda m: [(FIRST_FRAME + counts.index(m), 1)],
+        model, rule, values, lambda m: subject.readout(model, m), lambda m: [(layer[m], 1)]
     )
     stages = {m: frames[counts.index(m)].copy() for m in strip}
     terms = icons and written_sum(weights, counts, icons)
