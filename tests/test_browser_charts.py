@@ -102,8 +102,16 @@ def test_a_chart_saved_after_a_step_has_its_mark_and_only_the_kept_part(page, ur
     assert page.locator(".chart").first.evaluate("chart => chart._fullData[0].x.length") == 11
 
 
+def test_a_chart_under_the_pointer_is_drawn_again_after_a_step(page, url):
+    chart, _ = open_charts(page, f"{url}/variance?m=10", 2)
+    chart.hover()
+    page.get_by_role("slider").press("ArrowUp")
+    expect(chart.locator(".shape-group")).to_have_text("m = 11")
+    expect(chart.locator(".mark")).to_have_count(0)
+
+
 def test_charts_stay_in_place_when_a_note_appears_above_them(page, url):
-    (chart, _) = open_charts(page, f"{url}/compare", 2)
+    chart, _ = open_charts(page, f"{url}/compare", 2)
     element = chart.element_handle()
     page.get_by_role("radio", name="Centred").click()
     expect(page.get_by_text("the mean face is subtracted from both pictures")).to_be_visible()

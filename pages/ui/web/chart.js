@@ -26,7 +26,7 @@ export default function ({ data, parentElement }) {
     if (look && chart.m !== undefined && isAhead(about.received)) return follow(chart);
     chart.m = undefined;
     // If only m has changed, the chart that followed the slider is right already.
-    if (chart.axis) return follow(chart);
+    if (chart.axis && !chart.matches(":hover")) return follow(chart);
     drawAtRest(chart);
     if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
   });

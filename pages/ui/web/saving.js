@@ -3,8 +3,9 @@
 async function download({ id, name, file }, root) {
   const fetchAs = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
   if (!name) return fetchAs(`${root}api/download/${id}`, "");
-  const chart = [...document.querySelectorAll(".chart")].find((found) => found.ariaLabel === name);
-  chart?.rest();
+  const charts = [...document.querySelectorAll(".chart")];
+  for (const each of charts) each.rest();
+  const chart = charts.find((found) => found.ariaLabel === name);
   const format = file.split(".").at(-1);
   // Plotly's own download clicks a link on the page, which would close the menu and lose the focus.
   if (chart) return fetchAs(await Plotly.toImage(chart, { format, scale: format === "png" ? 2 : 1, width: null, height: null }), file);
