@@ -71,7 +71,7 @@ def settle(page: Page) -> None:
     page.wait_for_selector("h1")
     for _ in range(2):
         page.wait_for_timeout(200)
-        page.wait_for_function("!heldMessages.length")
+        page.wait_for_function("!globalThis.eigencoreHeld?.length")
         page.wait_for_selector("[data-test-script-state=notRunning]")
 
 

@@ -2,12 +2,11 @@
 // those redraws take longer than Python does. So hold the messages, and hand them over at once.
 // `RUN_ENDS` comes from server.py, which puts this script before Streamlit's own.
 const LONGEST_HOLD = 200; // milliseconds, after which a slow page shows what it has so far
-let heldMessages = []; // of the newest connection
 
 globalThis.WebSocket = class extends WebSocket {
   constructor(...settings) {
     super(...settings);
-    const held = (heldMessages = []);
+    const held = (globalThis.eigencoreHeld = []); // tests wait until it is empty
     let timer, released;
     const release = () => {
       timer = clearTimeout(timer);
