@@ -48,13 +48,18 @@ class Comparison:
     basis: Floats  # from the covariance route
     svd: tuple[Floats, Floats, Floats]
 
-    def both_formulas(self, m: int) -> tuple[Floats, Floats]:
+    def both_formulas(self, m: int, rows: slice = slice(None)) -> tuple[Floats, Floats]:
         """The centred faces projected onto m eigenfaces, and the SVD cut off after m terms."""
-        basis = self.basis[:m]
-        m, x = len(basis), self.centred.reshape(len(self.rows), -1)
+        basis, centred = self.basis[:m], self.centred[rows]
+        m, x = len(basis), centred.reshape(len(centred), -1)
         u, s, vt = self.svd
-        projected, truncated = (x @ basis.T) @ basis, (u[:, :m] * s[:m]) @ vt[:m]
-        return projected.reshape(self.centred.shape), truncated.reshape(self.centred.shape)
+        projected, truncated = (x @ basis.T) @ basis, (u[rows, :m] * s[:m]) @ vt[:m]
+        return projected.reshape(centred.shape), truncated.reshape(centred.shape)
+
+    def largest_difference(self, m: int) -> float:
+        """Between the two formulas, over all the faces. A few at a time is quickest."""
+        blocks = (slice(start, start + 128) for start in range(0, len(self.rows), 128))
+        return max(np.abs(np.subtract(*self.both_formulas(m, rows))).max() for rows in blocks)
 
     def row_of(self, face: int) -> int | None:
         """The face's row in X, or None if it is held out or was not among those used."""

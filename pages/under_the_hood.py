@@ -1,6 +1,5 @@
 """Under the hood: three routes to one answer, and the numbers in full."""
 
-import numpy as np
 import streamlit as st
 
 from eigencore.figures.pixels import around_zero, thumbnail
@@ -89,7 +88,6 @@ elif topic == "formulas":
         with st.container(horizontal=True, vertical_alignment="center"):
             rule_buttons(view)
     with words:
-        projected, truncated = comparison.both_formulas(view.m)
         st.latex(r"X\,V_m V_m^\top = U_m S_m V_m^\top")
         st.markdown(
             r"The singular value decomposition (SVD) writes $X = USV^\top$. The left side projects "
@@ -104,7 +102,7 @@ elif topic == "formulas":
         )
         st.markdown(
             f"At m = {view.m}, the two sides differ by at most "
-            f"`{np.abs(projected - truncated).max():.1e}` over all the faces in $X$, which is "
+            f"`{comparison.largest_difference(view.m):.1e}` over all the faces in $X$, which is "
             "only rounding."
         )
     st.caption(

@@ -69,6 +69,8 @@ def test_routes_agree_at_a_size_they_all_manage():
     projected, truncated = comparison.both_formulas(20)
     assert_allclose(projected, truncated, atol=1e-8)
     assert np.linalg.matrix_rank(truncated.reshape(280, -1)) == 20
+    comparison.svd[0][-1] *= 1.01  # spoils the last face alone
+    assert comparison.largest_difference(20) == pytest.approx(np.abs(truncated[-1]).max() / 100)
 
 
 def test_colour_faces_go_through_routes_space_and_compression(small):
