@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from eigencore._rows import row_blocks
 from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
@@ -81,7 +82,8 @@ class DataMatrix:
             blocks = self._bytes_less(shift, axis, scale)
             product, sums = self._accumulate(blocks, axis, np.float32)
         except _NotBytes:
-            scale, (shift, blocks) = 1, self._roughly_centred(axis)
+            scale = 1
+            shift, blocks = self._roughly_centred(axis)
             product, sums = self._accumulate(blocks, axis, np.float64)
 
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
@@ -162,12 +164,11 @@ def _scaled_to_bytes(block: Array, scale: int) -> Array:
     if block.dtype == np.uint8:
         return block
     pixels = np.empty(block.shape, np.uint8)
-    step = max(1, CACHED_VALUES // block.shape[1])
-    for start in range(0, len(block), step):
-        rows = as_bytes(np.multiply(block[start : start + step], scale, dtype=float))
+    for part in row_blocks(len(block), block.shape[1], values=CACHED_VALUES):
+        rows = as_bytes(np.multiply(block[part], scale, dtype=float))
         if rows is None:
             raise _NotBytes
-        pixels[start : start + step] = rows
+        pixels[part] = rows
     return pixels
 
 

@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from eigencore._blocks import DataMatrix
+from eigencore._rows import row_blocks
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, shape_within, shrink
 from eigencore.solvers import by_covariance, by_gram, thin_svd
@@ -58,7 +59,7 @@ class Comparison:
 
     def largest_difference(self, m: int) -> float:
         """Between the two formulas, over all the faces. A few at a time is quickest."""
-        blocks = (slice(start, start + 128) for start in range(0, len(self.rows), 128))
+        blocks = row_blocks(len(self.rows), self.mean.size, values=2**17)
         return max(np.abs(np.subtract(*self.both_formulas(m, rows))).max() for rows in blocks)
 
     def row_of(self, face: int) -> int | None:

@@ -5,6 +5,7 @@ import json
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from threading import Thread
@@ -105,10 +106,14 @@ def _owner(request: HTTPConnection) -> str | None:
 
 
 async def _first_page(_: Request) -> Response:
+    return HTMLResponse(_index_html(), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _index_html() -> str:
     """Streamlit's own HTML, with the one script of ours that must run before it connects."""
     script = f"<script>const RUN_ENDS = {list(RUN_ENDS)};{source('bursts.js')}</script>"
-    html = INDEX.read_text("utf-8").replace("</head>", f"{script}</head>")
-    return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
+    return INDEX.read_text("utf-8").replace("</head>", f"{script}</head>")
 
 
 async def _upload(request: Request) -> Response:
