@@ -67,12 +67,16 @@ def new_visitor(browser: Browser, width: int = 1366, height: int = 768) -> Page:
 
 
 def settle(page: Page) -> None:
-    """Wait until the server has stayed idle for a moment."""
+    """Wait until the server and the browser have stayed idle for a moment.
+
+    Our components, and the address, change some time after the text around them.
+    """
     page.wait_for_selector("h1")
     for _ in range(2):
         page.wait_for_timeout(200)
-        page.wait_for_function("!globalThis.eigencoreHeld?.length")
+        page.wait_for_function("globalThis.eigencore && !globalThis.eigencoreHeld?.length")
         page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.evaluate("new Promise((done) => requestIdleCallback(() => done(), { timeout: 2000 }))")
 
 
 def go_to(page: Page, name: str) -> None:

@@ -83,6 +83,7 @@ def test_colour_follows_the_drag_too(page, url, tinted, tmp_path):
     page.goto(f"{url}/data")
     upload(page, tmp_path / "tinted.npy")
     expect(page.get_by_text("pixels, in colour")).to_be_visible()
+    expect(page).to_have_url(re.compile("data=(?!orl)"))  # the address changes after the text
     query = page.url.partition("?")[2]
     page.goto(f"{url}/compare?{query}")
     drag(page, "m", 0.3)
