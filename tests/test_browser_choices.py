@@ -13,6 +13,14 @@ import eigencore as ec
 from tests.browser import drawn, go_to, grey, named_m, settle, upload
 
 ORIGINAL = "canvas[aria-label^=Original]"
+# Streamlit loads each component's script from a Blob. These scripts wait for `held.resolve()`.
+HOLD_COMPONENTS = """window.held = Promise.withResolvers();
+window.Blob = class extends Blob {
+  constructor(parts, options) {
+    const isScript = options?.type === "text/javascript";
+    super(isScript ? ["await held.promise;", ...parts] : parts, options);
+  }
+};"""
 
 
 def choices(page):
@@ -81,6 +89,20 @@ def test_what_is_chosen_during_a_run_is_not_overwritten(page, url):
     page.get_by_role("slider").press("ArrowRight")
     assert choices(page)["face"] == "24"
     expect(field).to_have_value("24")
+
+
+def test_a_click_before_the_pictures_have_started_leaves_them_whole(page, url):
+    page.add_init_script(HOLD_COMPONENTS)
+    page.goto(f"{url}/compare")
+    page.get_by_role("spinbutton", name="Face").press("ArrowUp")
+    expect(page.get_by_role("heading", name="Face 1 ·")).to_be_visible()
+    page.evaluate("held.resolve()")
+    settle(page)
+    page.get_by_role("radio", name="Viridis").click()
+    settle(page)
+    expect(page.get_by_role("slider")).to_have_count(1, timeout=5000)
+    page.get_by_role("slider").evaluate("s => { s.value = 1; s.oninput() }")
+    expect(page.get_by_role("figure", name="Weights")).to_contain_text("m = 279")
 
 
 def test_a_download_counts_an_m_that_was_typed_without_enter(page, url):

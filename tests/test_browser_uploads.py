@@ -156,6 +156,17 @@ def test_the_webcam_takes_a_photo(page, url):
     expect(page.get_by_role("button", name="Take the photo")).to_be_enabled()
 
 
+def test_the_webcam_goes_off_on_leaving_even_after_a_change_of_theme(page, url):
+    page.goto(f"{url}/your_photo?photo=webcam")
+    expect(page.get_by_role("button", name="Take the photo")).to_be_enabled()
+    stream = page.locator("video").evaluate_handle("video => video.srcObject")
+    page.emulate_media(color_scheme="dark")
+    settle(page)
+    assert page.locator("video").evaluate("video => video.srcObject.active")
+    go_to(page, "Data")
+    assert not stream.evaluate("stream => stream.active")
+
+
 def test_a_failed_script_load_is_tried_again(page, url):
     page.route("**/plotly.js", lambda route: route.abort(), times=1)
     page.goto(f"{url}/variance")

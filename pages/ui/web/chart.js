@@ -1,5 +1,5 @@
 // Shows a Plotly figure from chart.py, in the page's theme.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   if (!data) return void (globalThis.eigencorePrepared ??= prepareInPauses());
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   let chart = parentElement.querySelector(".chart");

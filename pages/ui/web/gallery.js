@@ -1,5 +1,5 @@
 // Captioned thumbnails. A click chooses one, or leaves it out and brings it back.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const grid = parentElement.querySelector(".gallery") ?? parentElement.appendChild(document.createElement("div"));
   grid.className = `gallery ${data.style}`;
   grid.style.setProperty("--columns", data.columns);

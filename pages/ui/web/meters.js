@@ -1,5 +1,5 @@
 // Shows the readings from meters.py: at the chosen m, or at the m of a drag.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const { meters, m, style, pictures, received } = JSON.parse(new TextDecoder().decode(data));
   const root = parentElement.querySelector(".meters") ?? parentElement.appendChild(document.createElement("div"));
   root.className = `meters ${style}`;

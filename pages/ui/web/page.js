@@ -1,6 +1,6 @@
 // The browser's side of the choices: sends them to Python in order, and mirrors them in the address.
 // Other components call `eigencore.choose`, `eigencore.upload` and `eigencore.say`.
-export default function ({ data, setStateValue }) {
+function receive({ data, setStateValue }) {
   const page = (globalThis.eigencore ??= start());
   if (data) page.answered(data);
   else page.post = (post) => setStateValue("post", post);

@@ -1,5 +1,5 @@
 // The face at a point of Face space: a sum of the layers from sections/face_space.py.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const end = data.indexOf(10);
   const { shape: [height, width, channels = 1], start } = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
   const layers = new Float32Array(new Uint8Array(data.subarray(end + 1)).buffer);

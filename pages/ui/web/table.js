@@ -1,5 +1,5 @@
 // A table of plain text. A click on a row chooses it, and a cell's first word picks its colour.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const box = parentElement.querySelector(".table") ?? parentElement.appendChild(document.createElement("div"));
   box.className = "table";
   const table = box.firstChild ?? box.appendChild(document.createElement("table"));

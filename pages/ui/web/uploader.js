@@ -1,8 +1,8 @@
 // Takes dropped or chosen files and folders, or a picture from the webcam, and hands them to page.js.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   parentElement.querySelector(".box")?.remove();
   const box = add(parentElement, "div", { className: "box" });
-  if (data.camera) return camera(box, data);
+  if (data.camera) return camera(parentElement, box, data);
 
   if (data.label) add(add(box, "p", { textContent: data.label }), "small", { textContent: data.hint });
   const isPhoto = data.kind === "photo";
@@ -52,7 +52,7 @@ async function filesIn(entry, file) {
   return (await Promise.all(entries.map(filesIn))).flat();
 }
 
-function camera(box, data) {
+function camera(parent, box, data) {
   const video = add(box, "video", { autoplay: true, muted: true, playsInline: true });
   const button = add(box, "button", { textContent: "Take the photo", disabled: true });
   video.onplaying = () => (button.disabled = false);
@@ -61,7 +61,9 @@ function camera(box, data) {
     canvas.getContext("2d").drawImage(video, 0, 0);
     canvas.toBlob((photo) => send(data, [["webcam.jpg", photo]]), "image/jpeg", 0.95);
   };
-  const stream = navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: 1280 } }).then(
+  // One stream lasts through redraws, since only the last of them is cleaned up.
+  parent.stream ??= navigator.mediaDevices.getUserMedia({ video: { facingMode: "user", width: 1280 } });
+  const stream = parent.stream.then(
     (opened) => (video.srcObject = opened),
     () => void (box.textContent = "No webcam could be opened. Allow it in the browser, or upload a photo."),
   );

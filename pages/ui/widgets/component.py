@@ -15,7 +15,7 @@ def mount(name: str, script: str = "", style: str = "", **arguments: Any) -> Any
     # Registering is per server and repeating it is free, so tests may start many servers.
     component = st.components.v2.component(
         name,
-        js=script or source(f"{name}.js"),
+        js=(script or source(f"{name}.js")) + source("component.js"),
         css=style or source(f"{name}.css"),
         isolate_styles=name not in SHARE_THE_PAGE_S_STYLES,
     )

@@ -3,7 +3,7 @@
 const lesson = JSON.parse(document.getElementById("data").textContent);
 const part = (id) => document.getElementById(id);
 const bytesOf = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-const deliver = (data) => showLive({ data, parentElement: part(unpack(data).key) });
+const deliver = (data) => receive({ data, parentElement: part(unpack(data).key) });
 lesson.messages.map(bytesOf).forEach(deliver);
 
 let chosenM;

@@ -3,7 +3,7 @@
 // A view and its scene arrive as two elements, in either order, and meet here.
 const views = (globalThis.eigencoreLive ??= new Map());
 
-export default function showLive({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const message = unpack(data);
   if (!views.has(message.key)) views.set(message.key, { moved: {}, sent: 0 });
   const view = views.get(message.key);

@@ -3,7 +3,7 @@
 // A drawing is a function of (root, data, hand). It builds its parts, and returns a function that
 // shows them at some values. It moves those values through `hand`.
 
-export default function ({ data: { kind, drawing, values, received }, parentElement }) {
+function receive({ data: { kind, drawing, values, received }, parentElement }) {
   let hand = parentElement.hand;
   // Rebuilding would drop the keyboard focus, so do it only when the drawing itself changes.
   if (hand?.drawing !== drawing) {

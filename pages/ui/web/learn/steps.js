@@ -1,5 +1,5 @@
 // Starts each step at its top, and lets a presenter's remote (Page Up, Page Down) change the step.
-export default function ({ data, parentElement }) {
+function receive({ data, parentElement }) {
   const main = document.querySelector(".stMain");
   if (parentElement.step !== data.now) main.scrollTo(0, 0);
   parentElement.step = data.now;
