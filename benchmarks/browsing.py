@@ -17,10 +17,16 @@ from benchmarks.common import Row, duration, tinted, varied, yale
 from eigencore.images import Array
 from tests.browser import PROJECTION, chromium, new_visitor, serve, settle, upload
 
+QUIET_CHROMIUM = Path(__file__).with_name("quiet-chromium")
+
 # Notes the last input, the first new picture after it, and the frame that follows the last change
 # to the page or a component. Also notes the longest wait without a change, such as a moving bar.
 STOPWATCH = """
-const watch = (window.watch = { input: 0, picture: 0, change: 0, stillest: 0 });
+const watch = (window.watch = { input: 0, picture: 0, change: 0, stillest: 0, largest: 0 });
+WebSocket.prototype.dispatchEvent = function (event) {
+  watch.largest = Math.max(watch.largest, event.data.byteLength);
+  return EventTarget.prototype.dispatchEvent.call(this, event);
+};
 for (const type of ["pointerup", "keydown", "change"])
   addEventListener(type, ({ timeStamp: input }) =>
     Object.assign(watch, { input, picture: 0, stillest: 0 }), true);
@@ -49,6 +55,9 @@ Element.prototype.attachShadow = function (options) {
   return root;
 };
 """
+REPORT_UPLOAD = """new PerformanceObserver((requests) =>
+  requests.getEntries().some(({ name }) => name.includes("/api/upload/")) && console.log("uploaded")
+).observe({ type: "resource" })"""
 # Moves the thumb to another stop on every frame, as fast as the browser will draw.
 DRAG = """async (range) => {
   const frames = 120, start = await new Promise(requestAnimationFrame);
@@ -104,7 +113,7 @@ class Wait(NamedTuple):
 
 
 def run() -> Iterator[Row]:
-    with TemporaryDirectory() as folder, chromium() as browser:
+    with TemporaryDirectory() as folder, chromium(QUIET_CHROMIUM) as browser:
         medium, labels = Path(folder) / "yale.npz", np.asarray(yale().labels)
         np.savez(medium, faces=yale().vectors, labels=labels)
         starts = [_first_faces(browser) for _ in range(3)]
@@ -142,10 +151,11 @@ def _first_faces(browser: Browser, *paths: Path) -> float:
 
 def _upload_to_faces(browser: Browser, path: Path) -> float:
     page = new_visitor(browser)
+    page.add_init_script(REPORT_UPLOAD)
     with serve() as server:
         page.goto(f"{server.url}/data")
         settle(page)
-        with page.expect_response(lambda response: response.request.method == "PUT"):
+        with page.expect_console_message(lambda message: message.text == "uploaded"):
             upload(page, path)
         start = time.perf_counter()
         page.wait_for_function(
@@ -158,10 +168,9 @@ def _upload_to_faces(browser: Browser, path: Path) -> float:
 
 
 def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> Iterator[Row]:
-    page, sizes = new_visitor(browser), [0]
+    page = new_visitor(browser)
     page.add_init_script(STOPWATCH)
     page.set_default_timeout(120_000)
-    page.on("websocket", lambda ws: ws.on("framereceived", lambda data: sizes.append(len(data))))
     with serve(*paths) as server:
         page.goto(server.url)
         settle(page)
@@ -184,13 +193,14 @@ def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> 
                 if label in DRAGGED:
                     rates[label] = _drag(page)
         memory = psutil.Process(server.pid).memory_info().rss
+        largest = page.evaluate("watch.largest")
     page.context.close()
     each = ", ".join(f"{where} {rate:.0f}" for where, rate in rates.items())
     yield f"{name}: frames a second in a drag", each, "30 to 60"
     yield f"{name}: Compare's animation saved", duration(saving), "3 s"
     yield (
         f"{name}: largest message; memory",
-        f"{max(sizes) / 1e6:.1f} MB; {memory / 1e9:.1f} GB",
+        f"{largest / 1e6:.1f} MB; {memory / 1e9:.1f} GB",
         "",
     )
     yield _spread(f"{name}: {len(controls)} controls", controls, "whole", 1 if is_large else 0.25)

@@ -54,9 +54,9 @@ def serve(
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(program: str | Path | None = CHROMIUM) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FAKE_WEBCAM)
+        yield playwright.chromium.launch(executable_path=program, args=FAKE_WEBCAM)
 
 
 def new_visitor(browser: Browser, width: int = 1366, height: int = 768) -> Page:
