@@ -99,7 +99,7 @@ def live(app):
 
 def meters(app, key):
     (found,) = (e for e in app.get("bidi_component") if e.proto.id.endswith(f"meters-{key}"))
-    return json.loads(found.proto.bytes)["meters"]
+    return json.loads(found.proto.bytes)[1]["meters"]
 
 
 def words(app):

@@ -12,17 +12,17 @@ import eigencore as ec
 from eigencore.figures import recognition as charts
 from eigencore.figures import variance
 from eigencore.figures.pixels import around_zero, thumbnail
-from eigencore.recognition import Curve, Recognition, Search
+from eigencore.recognition import Curve, Recognition
 from pages.ui import text
 from pages.ui.state import choices, results
 from pages.ui.state.fits import Fit, first_of, is_staged, model_of
 from pages.ui.state.idle import Task
-from pages.ui.state.store import models
+from pages.ui.state.store import models, small_results
 from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import Tile, eigenface_tiles, face_thumbnail, face_tile, gallery
-from pages.ui.widgets.meters import Colour, Meter, Reading, meters
+from pages.ui.widgets.meters import Colour, Meter, Reading, meters, pack
 
 STRIP = 14
 PLACES = ("Nearest training face", "Second nearest", "Third nearest", "Fourth nearest")
@@ -46,14 +46,14 @@ class ScoredView(View):
 def first_visit(faces: ec.Faces) -> list[Task]:
     """The slow parts of the page at its default settings."""
     usual: list[dict[str, Any]] = [USUAL, {"method": "fisherfaces"}]
-    return [partial(_ahead, faces, results.accuracy_curve, settings) for settings in usual]
+    return [partial(_ahead, faces, _first_results, settings) for settings in usual]
 
 
 def first_clicks(faces: ec.Faces) -> list[Task]:
     """The slow parts of what one click on the page may ask for."""
     changes: list[dict[str, Any]] = [{"whiten": True}, {"distance": "cosine"}, {"skip": 1}]
-    curves = [partial(_ahead, faces, results.accuracy_curve, USUAL | one) for one in changes]
-    return [*curves, partial(_ahead, faces, results.unknowns, {"m": choices.M.default} | USUAL)]
+    changed = [partial(_ahead, faces, _first_results, USUAL | one) for one in changes]
+    return [*changed, partial(_ahead, faces, results.unknowns, {"m": choices.M.default} | USUAL)]
 
 
 def obstacle(faces: ec.Faces) -> str | None:
@@ -73,11 +73,7 @@ def obstacle(faces: ec.Faces) -> str | None:
 def choose_query(view: View) -> int:
     """Draw a strip of the held-out faces, and return the one to name."""
     faces, held_out = view.faces, np.flatnonzero(view.faces.is_test)
-    assert faces.labels is not None
-    query = view.face
-    if not faces.is_test[query]:
-        same_person = held_out[faces.labels[held_out] == faces.labels[query]]
-        query = int((same_person if len(same_person) else held_out)[0])
+    query = _held_out_like(faces, view.face)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Held-out faces**", width="content")
         strip = st.container(width="stretch")
@@ -104,7 +100,7 @@ def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
         asked = Reading(
             f"Face {query}", "The program is not told who this is.", None, "grey", query
         )
-        meters("query", [Meter("", [asked])], 0, "portrait", {query: _portrait(faces, query)})
+        meters("query", pack([Meter("", [asked])], {query: _portrait(faces, query)}), 0, "portrait")
     with weights:
         count = len(search.weights)
         most = f" (at most {count:,})" if count < view.model.rank else ""
@@ -119,19 +115,10 @@ def walk_through(view: View, query: int, settings: dict[str, Any]) -> None:
             help="The distance between two faces says how different their weights are. A bar is "
             "blue where the training face really shows the same person.",
         )
-        shown = np.unique(search.faces).tolist()
-        pictures = {face: face_thumbnail(faces, face, 2000) for face in shown}
-        meters("distances", _ranking(faces, query, search), view.m, "rows", pictures)
+        meters("distances", _ranking(view.fit, query, **settings), view.m, "rows")
     with match:
         st.markdown("**3. Take the nearest name**")
-        nearest = search.faces[:, 0].tolist()
-        verdicts = {face: _verdict(faces, query, face) for face in set(nearest)}
-        readings = [
-            Reading("No answer", NO_WEIGHTS, None, "grey"),
-            *map(verdicts.__getitem__, nearest),
-        ]
-        pictures = {face: _portrait(faces, face) for face in verdicts}
-        meters("match", [Meter("", readings)], view.m, "portrait", pictures)
+        meters("match", _answers(view.fit, query, **settings), view.m, "portrait")
 
 
 def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -> None:
@@ -149,7 +136,7 @@ def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -
         readings = [Reading("–", "no weights", 0)]
         readings += [score(right, curve.tested, colour, note) for right in curve.correct.tolist()]
         shown.append(Meter(name, readings, score(outcome.correct, count, colour) if m else None))
-    meters("scores", shown, m, "scores")
+    meters("scores", pack(shown), m, "scores")
 
 
 def both_kinds_of_face(view: View) -> None:
@@ -231,6 +218,15 @@ def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, A
         result(_fit_for(faces, 0), **settings)
 
 
+def _first_results(fit: Fit, **settings: Any) -> None:
+    """What the page shows with these settings, for the default face and m."""
+    query = _held_out_like(fit.faces, choices.FACE.default)
+    results.accuracy_curve(fit, **settings)
+    results.recognition(fit, m=choices.M.default, **settings)
+    _ranking(fit, query, **settings)
+    _answers(fit, query, **settings)
+
+
 def _scored(faces: ec.Faces) -> ec.Faces:
     return faces if faces.labels is None or _can_be_scored(faces) else _split_again(faces)
 
@@ -248,8 +244,20 @@ def _split_again(faces: ec.Faces) -> ec.Faces:
     )
 
 
-def _ranking(faces: ec.Faces, query: int, search: Search) -> list[Meter]:
+def _held_out_like(faces: ec.Faces, face: int) -> int:
+    """This face if it is held out, or else one that is: of the same person, where there is one."""
+    assert faces.labels is not None
+    if faces.is_test[face]:
+        return face
+    held_out = np.flatnonzero(faces.is_test)
+    same_person = held_out[faces.labels[held_out] == faces.labels[face]]
+    return int((same_person if len(same_person) else held_out)[0])
+
+
+@small_results.remember()
+def _ranking(fit: Fit, query: int, **settings: Any) -> str:
     """A row for each nearest face and for the furthest, in blue if it shows the same person."""
+    faces, search = fit.faces, results.search(fit, query, **settings)
     assert faces.labels is not None
     names, shown = results.names(faces), []
     furthest = search.distances[:, -1:]
@@ -264,7 +272,17 @@ def _ranking(faces: ec.Faces, query: int, search: Search) -> list[Meter]:
             for face, distance, bar, colour in rows
         ]
         shown.append(Meter(title, [Reading("–", "", 0), *readings]))
-    return shown
+    ranked = np.unique(search.faces).tolist()
+    return pack(shown, {face: face_thumbnail(faces, face, 2000) for face in ranked})
+
+
+@small_results.remember()
+def _answers(fit: Fit, query: int, **settings: Any) -> str:
+    """The nearest face at every m, and whether its name is right."""
+    faces, nearest = fit.faces, results.search(fit, query, **settings).faces[:, 0].tolist()
+    verdicts = {face: _verdict(faces, query, face) for face in set(nearest)}
+    readings = [Reading("No answer", NO_WEIGHTS, None, "grey"), *map(verdicts.__getitem__, nearest)]
+    return pack([Meter("", readings)], {face: _portrait(faces, face) for face in verdicts})
 
 
 def _short(distance: float) -> str:

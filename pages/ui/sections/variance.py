@@ -5,7 +5,7 @@ from eigencore import compression
 from pages.ui.state.fits import model_of
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
-from pages.ui.widgets.meters import Meter, Reading, meters
+from pages.ui.widgets.meters import Meter, Reading, meters, pack
 
 
 def storage(view: View) -> None:
@@ -14,7 +14,7 @@ def storage(view: View) -> None:
 
 
 @small_results.remember()
-def _storage_meters(faces: ec.Faces) -> list[Meter]:
+def _storage_meters(faces: ec.Faces) -> str:
     model = model_of(faces)
     raw = model.n_faces * model.mean.size
     before, after = [], []
@@ -26,7 +26,5 @@ def _storage_meters(faces: ec.Faces) -> list[Meter]:
         value = f"{stored:,} numbers, or {stored / raw:.1%}"
         before.append(Reading(f"{raw:,} numbers", "", round(raw / longest, 3), "grey"))
         after.append(Reading(value, f"At m = {m}: {terms}", round(stored / longest, 3)))
-    return [
-        Meter(f"The {model.n_faces:,} training faces as pixels", before),
-        Meter("The same faces after PCA", after),
-    ]
+    as_pixels = Meter(f"The {model.n_faces:,} training faces as pixels", before)
+    return pack([as_pixels, Meter("The same faces after PCA", after)])

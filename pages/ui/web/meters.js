@@ -1,6 +1,6 @@
 // Shows the readings from meters.py: at the chosen m, or at the m of a drag.
 function receive({ data, parentElement }) {
-  const { meters, m, style, pictures, received } = JSON.parse(new TextDecoder().decode(data));
+  const [{ m, style, received }, { meters, pictures }] = JSON.parse(new TextDecoder().decode(data));
   const root = parentElement.querySelector(".meters") ?? parentElement.appendChild(document.createElement("div"));
   root.className = `meters ${style}`;
   if (root.children.length !== meters.length)

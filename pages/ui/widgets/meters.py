@@ -28,14 +28,14 @@ class Meter:
     at_rest: Reading | None = None  # where a more exact one is known for the chosen m
 
 
+def pack(shown: Sequence[Meter], pictures: Mapping[int, str] | None = None) -> str:
+    """The meters as JSON, which is worth caching if they are long. `pictures` holds image URIs."""
+    return json.dumps({"meters": shown, "pictures": pictures}, default=vars)
+
+
 def meters(
-    key: str,
-    shown: Sequence[Meter],
-    m: int,
-    style: Literal["scores", "wide", "rows", "portrait"],
-    pictures: Mapping[int, str] | None = None,
+    key: str, packed: str, m: int, style: Literal["scores", "wide", "rows", "portrait"]
 ) -> None:
-    """Show the meters at m. `style` is a class in meters.css, and `pictures` holds image URIs."""
-    data = {"meters": shown, "m": m, "style": style, "pictures": pictures}
-    data["received"] = address.received()
-    mount("meters", key=f"meters-{key}", data=json.dumps(data, default=vars).encode())
+    """Show the meters from `pack` at m. `style` is a class in meters.css."""
+    about = {"m": m, "style": style, "received": address.received()}
+    mount("meters", key=f"meters-{key}", data=f"[{json.dumps(about)},{packed}]".encode())
