@@ -29,6 +29,7 @@ ON_SCREEN = """chart => {
     kept: kept && value(cut ? kept.getScreenCTM().e + +cut[1] : kept.getBoundingClientRect().right),
   };
 }"""
+WEIGHTS = "chart => [...chart._fullData[0].customdata].filter((_, i) => i % 4 === 0)"
 HOVERED = """[...document.querySelectorAll(".hovertext")].map((label) => {
   const { e, f } = label.getScreenCTM();
   return [+label.textContent.match(/face (\\d+)/)[1], [e, f]];
@@ -40,9 +41,10 @@ def model():
     return ec.fit(ec.sample())
 
 
-def open_charts(page, address, count):
+def open_charts(page, address, count, height=1200):
+    page.set_viewport_size({"width": 1366, "height": height})
     page.goto(address)
-    expect(page.locator(".chart:has(.shape-group)")).to_have_count(count)
+    expect(page.locator(".chart:has(.mark)")).to_have_count(count)
     settle(page)
     return page.locator(".chart:has(.main-svg)").all()[:count]
 
@@ -86,9 +88,42 @@ def test_a_step_back_in_m_shortens_the_axis_and_a_new_face_redraws(page, url, mo
     expect(charts[1]).to_contain_text("first 20 of")
     assert_marks(page, charts, 7)
     page.get_by_role("spinbutton", name="Face").press("ArrowUp")
-    expect(page.locator(".chart .mark")).to_have_count(0)
-    weights = charts[1].evaluate("chart => [...chart._fullData[0].customdata]")[::4]
-    assert_allclose(weights, model.project(ec.sample().images[1], 7))
+    expect(page).to_have_url(re.compile("face=1"))
+    settle(page)
+    assert_marks(page, charts, 7)
+    assert_allclose(charts[1].evaluate(WEIGHTS), model.project(ec.sample().images[1]), atol=1e-9)
+
+
+@pytest.mark.parametrize("cue", ["scroll", "pause", "save"])
+def test_a_chart_out_of_view_is_drawn_only_when_it_is_needed(page, url, model, cue):
+    _, chart = open_charts(page, f"{url}/compare", 2, height=700)
+    before = chart.evaluate(WEIGHTS)
+    page.evaluate("window.busy = setInterval(() => dispatchEvent(new Event('input')), 100)")
+    page.get_by_role("spinbutton", name="Face").press("ArrowUp")
+    expect(page).to_have_url(re.compile("face=1"))
+    settle(page)
+    assert chart.evaluate(WEIGHTS) == before
+    if cue == "scroll":
+        chart.scroll_into_view_if_needed()
+    elif cue == "pause":
+        page.evaluate("clearInterval(busy)")
+    else:
+        page.get_by_role("button", name="Save", exact=True).press("Enter")
+        with page.expect_download():
+            page.get_by_role("button", name="SVG").last.press("Enter")
+    changed = f"([chart, first]) => ({WEIGHTS})(chart)[0] !== first"
+    page.wait_for_function(changed, arg=[chart.element_handle(), before[0]])
+    assert_allclose(chart.evaluate(WEIGHTS)[:60], model.project(ec.sample().images[1], 60))
+
+
+def test_the_script_that_shows_code_is_loaded_in_a_pause_and_then_used(page, url):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    with page.expect_response(re.compile("SyntaxHighlighter")):
+        page.goto(f"{url}/under_the_hood")
+    page.get_by_role("radio", name="In Python").click()
+    expect(page.locator("code .token").first).to_be_visible()
+    assert sum("SyntaxHighlighter" in address for address in requested) == 1
 
 
 def test_a_chart_saved_after_a_step_has_its_mark_and_only_the_kept_part(page, url):

@@ -100,7 +100,9 @@ def test_a_click_before_the_pictures_have_started_leaves_them_whole(page, url):
     settle(page)
     page.get_by_role("radio", name="Viridis").click()
     settle(page)
-    expect(page.get_by_role("slider")).to_have_count(1, timeout=5000)
+    expect(page.get_by_role("slider")).to_have_count(1)
+    page.get_by_role("figure", name="Weights").scroll_into_view_if_needed()
+    settle(page)
     page.get_by_role("slider").evaluate("s => { s.value = 1; s.oninput() }")
     expect(page.get_by_role("figure", name="Weights")).to_contain_text("m = 279")
 

@@ -19,7 +19,7 @@ from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.state.waiting import showing_waits
 from pages.ui.widgets import controls, uploader
-from pages.ui.widgets.chart import preload_plotly
+from pages.ui.widgets.chart import preload_scripts
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.early import finishing_later
 from pages.ui.widgets.progress import wait_for
@@ -159,7 +159,7 @@ def _talk_to_browser() -> None:
     }
     with backstage:
         mount("page", SCRIPT, STYLE, key="answer", data=answer)
-        preload_plotly()
+        preload_scripts()
         _stay_alive()
     if not is_for_this_session:
         st.stop()  # the browser is about to send the address to start from

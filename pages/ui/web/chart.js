@@ -2,39 +2,54 @@
 function receive({ data, parentElement }) {
   if (!data) return void (globalThis.eigencorePrepared ??= prepareInPauses());
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
-  let chart = parentElement.querySelector(".chart");
-  if (!chart) {
-    chart = parentElement.appendChild(document.createElement("div"));
-    Object.assign(chart, { className: "chart", role: "figure", ariaLabel: about.name });
-    chart.watcher = new ResizeObserver(() => chart.layout && fit(chart));
-    chart.watcher.observe(chart);
-    // Once a frame at most, and after the faces.
-    chart.onM = ({ detail }) => {
-      [chart.m, chart.p] = [detail.m, detail.value];
-      if (chart.figure) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), chart.m === undefined || follow(chart)));
-    };
-    addEventListener("eigencore-m", chart.onM);
-    // Hovering, zooming and saving need the figure itself.
-    chart.onpointerenter = chart.rest = () => chart.axis && chart.m === undefined && drawAtRest(chart);
-  }
+  const chart = parentElement.querySelector(".chart") ?? newChart(parentElement, about.name);
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
   chart.style.minWidth = `${about.least_width}px`;
-  plotlyLoaded().then(() => {
-    if (!chart.isConnected) return;
-    const look = figure.layout.meta?.follow && lookAtAnyM(chart, figure);
-    Object.assign(chart, { about, figure, look, axis: look === chart.look ? chart.axis : null });
-    if (look && chart.m !== undefined && isAhead(about.received)) return follow(chart);
-    chart.m = undefined;
-    // If only m has changed, the chart that followed the slider is right already.
-    if (chart.axis && !chart.matches(":hover")) return follow(chart);
-    drawAtRest(chart);
-    if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
-  });
+  chart.news = { about, figure };
+  // A chart that is out of view must not hold up the rest of the page.
+  if (chart.isInView) catchUp(chart);
+  else aPause().then(() => catchUp(chart));
   return () => {
     removeEventListener("eigencore-m", chart.onM);
-    chart.watcher.disconnect();
+    for (const watcher of chart.watchers) watcher.disconnect();
     if (chart.layout) Plotly.purge(chart);
   };
+}
+
+function newChart(parent, name) {
+  const chart = parent.appendChild(document.createElement("div"));
+  Object.assign(chart, { className: "chart", role: "figure", ariaLabel: name });
+  const onView = (changes) => (chart.isInView = changes.at(-1).isIntersecting) && catchUp(chart);
+  const belowBlankTop = { rootMargin: "0px 0px -20px" };
+  chart.watchers = [new ResizeObserver(() => chart.layout && fit(chart)), new IntersectionObserver(onView, belowBlankTop)];
+  for (const watcher of chart.watchers) watcher.observe(chart);
+  // Once a frame at most, and after the faces.
+  chart.onM = ({ detail }) => {
+    [chart.m, chart.p] = [detail.m, detail.value];
+    if (chart.figure && chart.isInView) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), chart.m === undefined || follow(chart)));
+  };
+  addEventListener("eigencore-m", chart.onM);
+  // Hovering, zooming and saving need the figure itself.
+  chart.onpointerenter = chart.rest = async () => {
+    await catchUp(chart);
+    if (chart.axis && chart.m === undefined) drawAtRest(chart);
+  };
+  return chart;
+}
+
+// Shows the newest figure from Python, unless it is shown already.
+async function catchUp(chart) {
+  await plotlyLoaded();
+  if (!chart.news || !chart.isConnected) return;
+  const { about, figure } = chart.news;
+  const look = figure.layout.meta?.follow && lookAtAnyM(chart, figure);
+  Object.assign(chart, { news: null, about, figure, look, axis: look === chart.look ? chart.axis : null });
+  if (look && chart.m !== undefined && isAhead(about.received)) return follow(chart);
+  chart.m = undefined;
+  // Drawn this way, a chart needs no redrawing when a drag begins, or when only m changes.
+  if (look && !chart.matches(":hover")) return follow(chart);
+  drawAtRest(chart);
+  if (about.choice) reportClicks(chart, (value) => eigencore.choose({ [about.choice]: value }));
 }
 
 // Plotly redraws everything unless its buttons are the same objects as last time.
@@ -120,37 +135,6 @@ function follow(chart) {
 function clip(chart, pathTowards) {
   for (const [side, far] of [["kept", -9999], ["left", 9999]])
     chart.querySelector(`.scatterlayer .trace${side}`)?.style.setProperty("clip-path", pathTowards(far));
-}
-
-// Reading Plotly's script takes a good part of a second, and so does its first use of WebGL.
-async function prepareInPauses() {
-  await aPause();
-  await plotlyLoaded();
-  await aPause();
-  const rehearsal = ["scatter", "scattergl"].map((type) => ({ type, mode: "markers", y: [0, 1] }));
-  Plotly.purge(await Plotly.newPlot(document.createElement("div"), rehearsal));
-}
-
-// Slow work must not fall in the middle of a drag, nor hold up a page that is about to arrive.
-function aPause() {
-  const [{ promise, resolve }, listening] = [Promise.withResolvers(), new AbortController()];
-  let timer;
-  const postpone = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => (document.querySelector("[data-test-script-state=running]") ? postpone() : resolve()), 2500);
-  };
-  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, { capture: true, signal: listening.signal });
-  postpone();
-  return promise.then(() => listening.abort());
-}
-
-const plotlyLoaded = () => (globalThis.eigencorePlotly ??= new Promise(loadPlotly));
-
-// Keeps trying, so that one dropped request does not blank every chart.
-function loadPlotly(onload) {
-  const script = Object.assign(document.createElement("script"), { src: "api/plotly.js", onload });
-  script.onerror = () => (script.remove(), setTimeout(loadPlotly, 1000, onload));
-  document.head.append(script);
 }
 
 // Plotly reports the point last hovered over. On a touch screen that is the tap before this one, and

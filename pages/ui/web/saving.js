@@ -4,7 +4,7 @@ async function download({ id, name, file }, root) {
   const fetchAs = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
   if (!name) return fetchAs(`${root}api/download/${id}`, "");
   const charts = [...document.querySelectorAll(".chart")];
-  for (const each of charts) each.rest();
+  await Promise.all(charts.map((each) => each.rest()));
   const chart = charts.find((found) => found.ariaLabel === name);
   const format = file.split(".").at(-1);
   // Plotly's own download clicks a link on the page, which would close the menu and lose the focus.

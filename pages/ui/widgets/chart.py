@@ -6,8 +6,10 @@ import plotly.graph_objects as go
 
 from pages.ui.state import address
 from pages.ui.state.kinds import Choice
-from pages.ui.widgets.component import mount
+from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
+
+SCRIPT = source("chart.js") + source("preparing.js")
 
 
 def plot(
@@ -28,11 +30,12 @@ def plot(
         offer(name, suffix, marks)
     mount(
         "chart",
+        SCRIPT,
         key=f"chart-{name}".replace(" ", "-"),
         data=f"[{json.dumps(about)},{figure.to_json(validate=False, remove_uids=False)}]".encode(),
     )
 
 
-def preload_plotly() -> None:
-    """Let the browser load Plotly's script in a pause, so that the first chart need not wait."""
-    mount("chart", key="plotly")
+def preload_scripts() -> None:
+    """Let the browser load large scripts in a pause, so that the first chart need not wait."""
+    mount("chart", SCRIPT, key="plotly")
