@@ -38,6 +38,7 @@ def open_view(page, url, view):
     slider.wait_for()
     page.locator(picture).wait_for()
     settle(page)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")  # draws the charts out of view too
     expect(page.locator(".chart:not(:has(.main-svg))")).to_have_count(0)
     return slider, page.locator(picture)
 

@@ -41,8 +41,8 @@ def model():
     return ec.fit(ec.sample())
 
 
-def open_charts(page, address, count, height=1200):
-    page.set_viewport_size({"width": 1366, "height": height})
+def open_charts(page, address, count):
+    page.set_viewport_size({"width": 1366, "height": 1200})  # so that every chart is in view
     page.goto(address)
     expect(page.locator(".chart:has(.mark)")).to_have_count(count)
     settle(page)
@@ -94,19 +94,20 @@ def test_a_step_back_in_m_shortens_the_axis_and_a_new_face_redraws(page, url, mo
     assert_allclose(charts[1].evaluate(WEIGHTS), model.project(ec.sample().images[1]), atol=1e-9)
 
 
-@pytest.mark.parametrize("cue", ["scroll", "pause", "save"])
+@pytest.mark.parametrize("cue", ["scroll", "print", "save"])
 def test_a_chart_out_of_view_is_drawn_only_when_it_is_needed(page, url, model, cue):
-    _, chart = open_charts(page, f"{url}/compare", 2, height=700)
+    _, chart = open_charts(page, f"{url}/compare", 2)
+    page.set_viewport_size({"width": 1366, "height": 700})
     before = chart.evaluate(WEIGHTS)
-    page.evaluate("window.busy = setInterval(() => dispatchEvent(new Event('input')), 100)")
+    settle(page)
     page.get_by_role("spinbutton", name="Face").press("ArrowUp")
     expect(page).to_have_url(re.compile("face=1"))
     settle(page)
     assert chart.evaluate(WEIGHTS) == before
     if cue == "scroll":
         chart.scroll_into_view_if_needed()
-    elif cue == "pause":
-        page.evaluate("clearInterval(busy)")
+    elif cue == "print":
+        page.pdf()
     else:
         page.get_by_role("button", name="Save", exact=True).press("Enter")
         with page.expect_download():

@@ -6,11 +6,10 @@ function receive({ data, parentElement }) {
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
   chart.style.minWidth = `${about.least_width}px`;
   chart.news = { about, figure };
-  // A chart that is out of view must not hold up the rest of the page.
-  if (chart.isInView) catchUp(chart);
-  else aPause().then(() => catchUp(chart));
+  if (chart.isInView) catchUp(chart); // otherwise it must not hold up the rest of the page
   return () => {
     removeEventListener("eigencore-m", chart.onM);
+    removeEventListener("beforeprint", chart.rest);
     for (const watcher of chart.watchers) watcher.disconnect();
     if (chart.layout) Plotly.purge(chart);
   };
@@ -29,11 +28,12 @@ function newChart(parent, name) {
     if (chart.figure && chart.isInView) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), chart.m === undefined || follow(chart)));
   };
   addEventListener("eigencore-m", chart.onM);
-  // Hovering, zooming and saving need the figure itself.
+  // Hovering, zooming, saving and printing need the figure itself.
   chart.onpointerenter = chart.rest = async () => {
     await catchUp(chart);
     if (chart.axis && chart.m === undefined) drawAtRest(chart);
   };
+  addEventListener("beforeprint", chart.rest);
   return chart;
 }
 

@@ -12,11 +12,8 @@ async function prepareInPauses() {
   import(`${location.origin}${eigencore.root}api/highlighter.js`).catch(console.warn);
 }
 
-let nextPause;
-
 // Slow work must not fall in the middle of a drag, nor hold up a page that is about to arrive.
 function aPause() {
-  if (nextPause) return nextPause;
   const [{ promise, resolve }, listening] = [Promise.withResolvers(), new AbortController()];
   let timer;
   const postpone = () => {
@@ -25,7 +22,7 @@ function aPause() {
   };
   for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, { capture: true, signal: listening.signal });
   postpone();
-  return (nextPause = promise.then(() => (nextPause = listening.abort())));
+  return promise.then(() => listening.abort());
 }
 
 const plotlyLoaded = () => (globalThis.eigencorePlotly ??= new Promise(loadPlotly));
