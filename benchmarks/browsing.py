@@ -37,9 +37,9 @@ const observer = new MutationObserver((records) => {
     const element = target.closest ? target : target.parentElement;
     return element?.getRootNode().host || element?.closest(".stMain");
   };
-  const changes = records.filter(counts);
-  const hasPicture = changes.some(({ addedNodes }) => [...addedNodes].some(isPicture));
-  if (changes.length) requestAnimationFrame(() => {
+  const addsPicture = (record) => [...record.addedNodes].some(isPicture) && counts(record);
+  const hasPicture = !watch.picture && records.some(addsPicture);
+  if (records.some(counts)) requestAnimationFrame(() => {
     const now = performance.now();
     watch.stillest = Math.max(watch.stillest, now - Math.max(watch.input, watch.change));
     watch.change = now;
