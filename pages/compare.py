@@ -8,13 +8,20 @@ from eigencore.io import export
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.state import choices, results
+from pages.ui.state.idle import idle
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import zoom_button
-from pages.ui.widgets.m_control import chosen_face, growth_strip, live_projection, rule_buttons
+from pages.ui.widgets.m_control import (
+    chosen_face,
+    growth_strip,
+    live_projection,
+    next_face,
+    rule_buttons,
+)
 
 view = open_page(
     "The **projection** is the face rebuilt from m eigenfaces, and the **residual** is what it "
@@ -23,6 +30,7 @@ view = open_page(
 view = start_early(view, view.m_needs)
 faces, model, m = view.faces, view.model, view.m
 subject = chosen_face(view, psnr=True)
+idle.plan_first([next_face(view, psnr=True)])
 
 face_picker(view)
 stage = st.container()

@@ -8,6 +8,7 @@ from pages.ui.frame import open_page
 from pages.ui.sections import face_lab, repair
 from pages.ui.state import choices
 from pages.ui.state.fits import FIRST, is_staged
+from pages.ui.state.idle import idle
 from pages.ui.widgets import controls
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.model_switch import WHY_THEY_DIFFER, model_switch, models_of
@@ -31,4 +32,7 @@ with st.container(gap=None):
     elif is_staged(view.faces):
         view = replace(view, first=FIRST)  # the other experiments use no more than these
     ((kind, model),) = models_of(view).items()
-EXPERIMENTS[experiment](face_lab.Bench(view, kind, model))
+bench = face_lab.Bench(view, view.faces, kind, model)
+EXPERIMENTS[experiment](bench)
+if not is_staged(view.faces):  # on a large dataset these would take seconds from the next click
+    idle.plan_first(repair.usual_repairs(bench))

@@ -10,7 +10,7 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.panels import Panel
 from eigencore.figures.photo import outlined
 from eigencore.figures.slides import Frame
-from pages.ui import ahead, text
+from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
 from pages.ui.state import choices, results
@@ -42,7 +42,7 @@ if photo and is_staged(faces) and not photo.is_cut_for(faces):
     unframed.image(outlined(photo.pixels, []), width="stretch")  # the rest takes a second or more
 with stage:
     models = models_of(view, both=True)
-    idle.plan([*sections.other_examples(source, view, models), *ahead.tasks_for(faces)])
+    idle.plan_first(sections.other_examples(source, view, models))
     if photo is None:
         st.markdown(sections.whose_faces(view))
         face_space(faces)  # like the models, it is learnt while the visitor looks for a photo

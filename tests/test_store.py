@@ -52,6 +52,14 @@ def test_expired_work_is_freed_without_anyone_asking_for_it():
     assert answer() is None
 
 
+def test_what_is_one_click_away_is_done_first_and_in_its_own_order():
+    idle, order, done = Idle(), [], Event()
+    idle.plan([lambda: order.append("another page"), done.set])
+    idle.plan_first([lambda: order.append("first"), lambda: order.append("second")])
+    Thread(target=idle.work, daemon=True).start()
+    assert done.wait(60) and order == ["first", "second", "another page"]
+
+
 def test_work_ahead_waits_for_the_page_and_outlasts_a_task_that_fails():
     idle, done = Idle(), Event()
     Thread(target=idle.work, daemon=True).start()

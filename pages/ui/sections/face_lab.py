@@ -32,21 +32,22 @@ class Bench:
     """What an experiment works with."""
 
     view: View
+    faces: ec.Faces  # the view's, for work ahead, which cannot read the visitor's choices
     kind: str  # the model's name
     model: ec.Appearance
 
     @property
     def digest(self) -> str:
         """For caches."""
-        return f"{self.view.faces.digest} {self.kind} {self.model.rank}"
+        return f"{self.faces.digest} {self.kind} {self.model.rank}"
 
     def panel(self, title: str, image: Array) -> Panel:
-        return Panel(title, image, self.view.faces.value_range, "grey")
+        return Panel(title, image, self.faces.value_range, "grey")
 
 
 def sculpt(bench: Bench) -> None:
     """Sliders in σ for the leading components."""
-    faces, face = bench.view.faces, bench.view.face
+    faces, face = bench.faces, bench.view.face
     with st.container(horizontal=True, vertical_alignment="center"):
         start = controls.segments("Start", choices.START, save=lambda new: _start_over(start=new))
         if start == "face":
@@ -101,7 +102,7 @@ def invent(bench: Bench) -> None:
 
 def morph(bench: Bench) -> None:
     """A straight line from one face's weights to another's."""
-    faces, last = bench.view.faces, len(bench.view.faces) - 1
+    faces, last = bench.faces, len(bench.faces) - 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start = controls.counter("From face", choices.FACE, last, width=140)
         end = controls.counter("To face", choices.TO, last, len(faces) * 3 // 4, width=140)
@@ -133,7 +134,7 @@ def morph(bench: Bench) -> None:
 
 def caricature(bench: Bench) -> None:
     """A face's difference from the mean, multiplied."""
-    faces, face = bench.view.faces, bench.view.face
+    faces, face = bench.faces, bench.view.face
     face_picker(bench.view)
     mix, strength = _caricature(bench, face), choices.STRENGTH.get()
     original = bench.panel(faces.describe(face), faces.images[face])
@@ -172,7 +173,7 @@ def _pick_two(count: int) -> None:
 
 @small_results.remember("Preparing the sliders")
 def _sculpture(bench: Bench, start: str, *which: int) -> tuple[Mix, Floats]:
-    faces, photo, weights = bench.view.faces, None, np.zeros(0)
+    faces, photo, weights = bench.faces, None, np.zeros(0)
     if start == "face":
         weights = bench.model.project(photo := faces.images[which[0]])
     elif start == "random":
@@ -182,7 +183,7 @@ def _sculpture(bench: Bench, start: str, *which: int) -> tuple[Mix, Floats]:
 
 @small_results.remember("Inventing faces")
 def _invented_tiles(bench: Bench, seed: int) -> list[Tile]:
-    limits = bench.view.faces.value_range
+    limits = bench.faces.value_range
     return [
         Tile(thumbnail(image, limits, pixels=24_000), "", f"Invented face {place + 1}", place)
         for place, image in enumerate(lab.invent(bench.model, SHEET, seed=seed))
@@ -191,9 +192,9 @@ def _invented_tiles(bench: Bench, seed: int) -> list[Tile]:
 
 @small_results.remember("Preparing the morph")
 def _morph(bench: Bench, start: int, end: int) -> Mix:
-    return scenes.morph(bench.model, *bench.view.faces.images[[start, end]])
+    return scenes.morph(bench.model, *bench.faces.images[[start, end]])
 
 
 @small_results.remember("Preparing the caricature")
 def _caricature(bench: Bench, face: int) -> Mix:
-    return scenes.caricature(bench.model, bench.view.faces.images[face])
+    return scenes.caricature(bench.model, bench.faces.images[face])

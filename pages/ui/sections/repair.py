@@ -1,6 +1,7 @@
 """Face lab: damage a face, and recover it from the model."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -14,6 +15,8 @@ from eigencore.images import Array
 from eigencore.rules import RULES
 from pages.ui.sections.face_lab import Bench
 from pages.ui.state import choices
+from pages.ui.state.fits import Fit
+from pages.ui.state.idle import Task
 from pages.ui.state.photo import face_space
 from pages.ui.state.store import small_results
 from pages.ui.widgets import controls
@@ -48,7 +51,7 @@ def repair(bench: Bench) -> None:
         st.space("stretch")
         rule_buttons(view, explain=False)
 
-    damage, truth = _damage(bench, face, view.rule.name, patch, noise), faces.images[face]
+    damage, truth = _damage(bench, view.fit, face, view.rule.name, patch, noise), faces.images[face]
     fixed = [bench.panel("Original", truth), bench.panel("Damaged", damage.image)]
 
     def frames(counts: list[int]) -> list[Frame]:
@@ -73,6 +76,16 @@ def repair(bench: Bench) -> None:
         )
     if not faces.is_test[face]:
         _offer_unseen(faces, face)
+
+
+def usual_repairs(bench: Bench) -> list[Task]:
+    """Work ahead on the chosen face, under each patch that a button gives."""
+    fit, face, rule = bench.view.fit, bench.view.face, bench.view.rule.name
+
+    def prepare(kind: str) -> None:
+        _damage(bench, fit, face, rule, _usual_patch(bench.faces, kind), 0)
+
+    return [partial(prepare, kind) for kind in choices.DAMAGE.titles if kind != "noise"]
 
 
 def _offer_unseen(faces: ec.Faces, face: int) -> None:
@@ -109,8 +122,10 @@ def _usual_patch(faces: ec.Faces, kind: str) -> Edges:
 
 
 @small_results.remember("Repairing")
-def _damage(bench: Bench, face: int, rule: str, patch: Edges | None, noise: int) -> Damage:
-    faces, model = bench.view.faces, bench.model
+def _damage(
+    bench: Bench, fit: Fit, face: int, rule: str, patch: Edges | None, noise: int
+) -> Damage:
+    faces, model = bench.faces, bench.model
     truth = faces.images[face]
     if patch:
         top, bottom, left, right = np.divide(patch, 100)
@@ -122,5 +137,5 @@ def _damage(bench: Bench, face: int, rule: str, patch: Edges | None, noise: int)
         deviation = noise / 100 * compression.peak(faces)
         damaged = lab.add_noise(truth, deviation)
         way = rebuilt.from_weights(model, lab.denoised_weights(model, damaged, deviation))
-    scene = rebuilt.scene(bench.view.model, RULES[rule], truth, {bench.kind: way})
+    scene = rebuilt.scene(fit.model, RULES[rule], truth, {bench.kind: way})
     return Damage(damaged, way, scene)

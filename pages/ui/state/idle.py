@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Condition
 
@@ -34,6 +34,12 @@ class Idle:
         """Replace the tasks that are waiting. They should be cached, so that a repeat is free."""
         with self._changed:
             self._tasks = deque(tasks)
+            self._changed.notify()
+
+    def plan_first(self, tasks: Sequence[Task]) -> None:
+        """Put these before the tasks that are waiting, since they are one click away."""
+        with self._changed:
+            self._tasks.extendleft(reversed(tasks))
             self._changed.notify()
 
     def work(self) -> None:

@@ -19,6 +19,7 @@ from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices, datasets
 from pages.ui.state.datasets import Dataset
 from pages.ui.state.fits import Fit, can_start_early
+from pages.ui.state.idle import Task
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
@@ -70,6 +71,12 @@ def live_projection(
 def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Subject:
     """The chosen face, ready for `live_projection`."""
     return _subject_of(view.fit, view.face, view.rule.name, psnr, with_sum)
+
+
+def next_face(view: View, *, psnr: bool = False) -> Task:
+    """Work ahead on what `chosen_face` will give after a click on +."""
+    face = min(view.face + 1, len(view.faces) - 1)
+    return partial(_subject_of, view.fit, face, view.rule.name, psnr, False)
 
 
 def growth_strip(
