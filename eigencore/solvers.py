@@ -107,8 +107,8 @@ def _decompose_product(data: DataMatrix, axis: int, count: int | None) -> tuple[
 
     squares, vectors = eigenpairs(product)
     del product  # as large as the eigenvectors, and no longer needed
-    strong = _count_strong(squares)
-    if 0 < strong < len(squares[: data.shape[0] - 1][:count]):
+    strong, (n, d) = _count_strong(squares), data.shape
+    if 0 < strong < min(n - 1, d, count or d):  # the rank is at most n - 1 and at most d
         squares[strong:], vectors[strong:] = _redo_faint(vectors[strong:], data, axis)
         squares = np.minimum.accumulate(squares)  # rounding must not unsort the two parts
     return _above_noise(squares[:count], vectors, data)
