@@ -1,8 +1,18 @@
 // Loads the large scripts while the visitor is not waiting for anything.
 
+const QUIET = 2500; // milliseconds without a click or a key that make a pause
+
 // Each of these takes a good part of a second: Plotly, its first use of WebGL, and the script with
-// which Streamlit shows code.
+// which Streamlit shows code. None may fall in a drag, nor hold up a page that is about to arrive.
 async function prepareInPauses() {
+  let lastUsed = performance.now();
+  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, () => (lastUsed = performance.now()), true);
+  async function aPause() {
+    do {
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      if (document.querySelector("[data-test-script-state=running]")) lastUsed = performance.now();
+    } while (performance.now() - lastUsed < QUIET);
+  }
   await aPause();
   await plotlyLoaded();
   await aPause();
@@ -10,19 +20,6 @@ async function prepareInPauses() {
   Plotly.purge(await Plotly.newPlot(document.createElement("div"), rehearsal));
   await aPause();
   import(`${location.origin}${eigencore.root}api/highlighter.js`).catch(console.warn);
-}
-
-// Slow work must not fall in the middle of a drag, nor hold up a page that is about to arrive.
-function aPause() {
-  const [{ promise, resolve }, listening] = [Promise.withResolvers(), new AbortController()];
-  let timer;
-  const postpone = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => (document.querySelector("[data-test-script-state=running]") ? postpone() : resolve()), 2500);
-  };
-  for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, postpone, { capture: true, signal: listening.signal });
-  postpone();
-  return promise.then(() => listening.abort());
 }
 
 const plotlyLoaded = () => (globalThis.eigencorePlotly ??= new Promise(loadPlotly));
