@@ -8,6 +8,7 @@ from eigencore.figures import recognition as charts
 from pages.ui.frame import link, open_page
 from pages.ui.sections import recognition as sections
 from pages.ui.state import choices, results
+from pages.ui.state.idle import idle
 from pages.ui.state.view import OWN_HOLDOUT
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
@@ -68,6 +69,7 @@ with side:
         "Euclidean distance is the straight line between two lists of weights. Cosine distance "
         "measures the angle between them. These settings change only the eigenfaces' results."
     )
+idle.plan_first(sections.next_clicks(view, eigenfaces))
 settings = {"Eigenfaces": eigenfaces, "Fisherfaces": {"method": "fisherfaces"}}
 with steps:
     sections.walk_through(view, query, settings[method.title()])

@@ -46,14 +46,21 @@ class ScoredView(View):
 def first_visit(faces: ec.Faces) -> list[Task]:
     """The slow parts of the page at its default settings."""
     usual: list[dict[str, Any]] = [USUAL, {"method": "fisherfaces"}]
-    return [partial(_ahead, faces, _first_results, settings) for settings in usual]
+    return [partial(_ahead, faces, _prepare, settings) for settings in usual]
 
 
 def first_clicks(faces: ec.Faces) -> list[Task]:
-    """The slow parts of what one click on the page may ask for."""
-    changes: list[dict[str, Any]] = [{"whiten": True}, {"distance": "cosine"}, {"skip": 1}]
-    changed = [partial(_ahead, faces, _first_results, USUAL | one) for one in changes]
-    return [*changed, partial(_ahead, faces, results.unknowns, {"m": choices.M.default} | USUAL)]
+    """The slowest parts of what one click on that page may ask for."""
+    curves = [partial(_ahead, faces, results.accuracy_curve, one) for one in _one_click_from(USUAL)]
+    return [*curves, partial(_ahead, faces, results.unknowns, {"m": choices.M.default} | USUAL)]
+
+
+def next_clicks(view: View, settings: dict[str, Any]) -> list[Task]:
+    """The slow parts of one more change to these settings, for the visitor's own face and m."""
+    fit, face, m = view.fit, view.face, view.m
+    if is_staged(fit.faces):  # they would take seconds from the next click
+        return []
+    return [partial(_prepare, fit, face, m, **one) for one in _one_click_from(settings)]
 
 
 def obstacle(faces: ec.Faces) -> str | None:
@@ -218,13 +225,21 @@ def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, A
         result(_fit_for(faces, 0), **settings)
 
 
-def _first_results(fit: Fit, **settings: Any) -> None:
-    """What the page shows with these settings, for the default face and m."""
-    query = _held_out_like(fit.faces, choices.FACE.default)
+def _prepare(
+    fit: Fit, face: int = choices.FACE.default, m: int = choices.M.default, **settings: Any
+) -> None:
+    """Work out what the page shows with these settings."""
+    query = _held_out_like(fit.faces, face)
     results.accuracy_curve(fit, **settings)
-    results.recognition(fit, m=choices.M.default, **settings)
+    results.recognition(fit, m=m, **settings)
     _ranking(fit, query, **settings)
     _answers(fit, query, **settings)
+
+
+def _one_click_from(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    (other,) = choices.DISTANCE.titles.keys() - {settings["distance"]}
+    changes = {"whiten": not settings["whiten"], "distance": other, "skip": settings["skip"] + 1}
+    return [settings | {name: value} for name, value in changes.items()]
 
 
 def _scored(faces: ec.Faces) -> ec.Faces:
