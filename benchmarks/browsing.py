@@ -120,8 +120,9 @@ def run() -> Iterator[Row]:
         yield "Started server to first faces", duration(median(starts)), "2.5 s"
         uploads = [_upload_to_faces(browser, medium) for _ in range(3)]
         yield "End of the Yale B upload to its faces", duration(median(uploads)), "1 s"
-        yield from _tour(browser, "Built-in")
-        yield from _tour(browser, "Yale B", medium)
+        for turn in range(1, 4):  # each control is timed once in a tour, and such times vary
+            yield from _tour(browser, f"Built-in, tour {turn}")
+            yield from _tour(browser, f"Yale B, tour {turn}", medium)
 
         for name, images, labels in _large_sets():
             np.savez(large := Path(folder) / "large.npz", faces=images, labels=labels)
