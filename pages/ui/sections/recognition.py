@@ -46,7 +46,8 @@ class ScoredView(View):
 def first_visit(faces: ec.Faces) -> list[Task]:
     """The slow parts of the page at its default settings."""
     usual: list[dict[str, Any]] = [USUAL, {"method": "fisherfaces"}]
-    return [partial(_ahead, faces, _prepare, settings) for settings in usual]
+    parts = (results.accuracy_curve, _prepare)
+    return [partial(_ahead, faces, part, settings) for settings in usual for part in parts]
 
 
 def first_clicks(faces: ec.Faces) -> list[Task]:
@@ -56,7 +57,7 @@ def first_clicks(faces: ec.Faces) -> list[Task]:
 
 
 def next_clicks(view: View, settings: dict[str, Any]) -> list[Task]:
-    """The slow parts of one more change to these settings, for the visitor's own face and m."""
+    """The results after one more change to these settings, for the visitor's own face and m."""
     fit, face, m = view.fit, view.face, view.m
     if is_staged(fit.faces):  # they would take seconds from the next click
         return []
@@ -228,9 +229,8 @@ def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, A
 def _prepare(
     fit: Fit, face: int = choices.FACE.default, m: int = choices.M.default, **settings: Any
 ) -> None:
-    """Work out what the page shows with these settings."""
+    """Work out the scores and the steps. The curves take longer, and could hold up a click."""
     query = _held_out_like(fit.faces, face)
-    results.accuracy_curve(fit, **settings)
     results.recognition(fit, m=m, **settings)
     _ranking(fit, query, **settings)
     _answers(fit, query, **settings)
