@@ -1,6 +1,8 @@
 """Uploads arrive whole or not at all, and work outlasts a dropped connection."""
 
+import os
 import re
+import sys
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -13,6 +15,26 @@ import eigencore as ec
 from pages.ui.state.answers import Answers
 from pages.ui.state.datasets import Sent
 from tests.browser import go_to, named_m, serve, settle, upload
+
+# The app, with stores whose clock is the size of a file: each byte is a second.
+HAND_CLOCK = """
+import functools, os
+from cachetools import TTLCache
+now = lambda: os.path.getsize({clock!r})
+TTLCache.__init__ = functools.partialmethod(TTLCache.__init__, timer=now)
+from eigencore import cli
+cli.main()
+"""
+# Waits for two more runs to end, since the first may have begun already.
+TWO_RUNS = """new Promise((resolve) => {
+  let ended = 0;
+  WebSocket.prototype.dispatchEvent = function (event) {
+    const ending = [...new Uint8Array(event.data).slice(-RUN_ENDS.length)];
+    if (`${ending}` === `${RUN_ENDS}` && ++ended === 2) resolve();
+    return EventTarget.prototype.dispatchEvent.call(this, event);
+  };
+  setTimeout(resolve, 60_000);
+})"""
 
 
 class Line:
@@ -123,12 +145,15 @@ def test_work_outlasts_a_dropped_connection_and_a_reload(page, url, tmp_path):
 
 
 def test_an_expired_session_resumes_from_the_address_and_says_what_was_lost(page, tmp_path):
-    line = Line(page)
-    with serve("--server.disconnectedSessionTTL=4") as server:
-        for _ in range(2):  # a new server's first check may itself take longer than four seconds
-            send_answer(page, server.url, tmp_path)
-        page.wait_for_timeout(5000)  # an open tab keeps its work for longer than that
+    line, clock = Line(page), tmp_path / "clock"
+    clock.touch()
+    command = [sys.executable, "-c", HAND_CLOCK.format(clock=str(clock))]
+    with serve("--server.disconnectedSessionTTL=4", command=command) as server:
+        send_answer(page, server.url, tmp_path)
         go_to(page, "Compare")
+        for seconds in (3, 6):  # an open tab keeps its work for longer than four, with no click
+            os.truncate(clock, seconds)
+            page.evaluate(TWO_RUNS)
         go_to(page, "Check my work")
         expect(page.get_by_text("my_values", exact=True)).to_be_visible()
         go_to(page, "Compare")
@@ -136,7 +161,8 @@ def test_an_expired_session_resumes_from_the_address_and_says_what_was_lost(page
         settle(page)
         line.cut()
         page.get_by_role("slider").press("ArrowRight")
-        page.wait_for_timeout(6000)
+        os.truncate(clock, 11)
+        page.wait_for_timeout(6000)  # Streamlit ends the session by the real clock
         line.mend()
         expect(page).to_have_url(re.compile("m=61"))
         page.get_by_role("radio", name="Centred").click()

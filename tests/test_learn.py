@@ -333,6 +333,6 @@ def test_every_step_fits_a_small_laptop_and_a_phone_s_width(page, url):
         settle(page)
         assert page.locator(".stMain").evaluate(spill) == [0, 0], step
         page.set_viewport_size({"width": 360, "height": 740})
-        page.wait_for_timeout(400)
+        settle(page)
         assert page.locator(".stMain").evaluate(spill)[0] == 0, step
         page.set_viewport_size({"width": 1366, "height": 768})
