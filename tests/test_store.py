@@ -3,10 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event, Thread
 
 import numpy as np
+from cachetools import TTLCache
 
 import eigencore as ec
+from eigencore.routes import compare_routes
+from pages.ui.state import results
 from pages.ui.state.idle import QUIET_SECONDS, Idle
-from pages.ui.state.store import Store
+from pages.ui.state.store import Store, held, models
+from tests.test_pages import drop, npy, visit, words
 
 
 def test_the_oldest_go_once_the_bytes_run_out():
@@ -50,6 +54,26 @@ def test_expired_work_is_freed_without_anyone_asking_for_it():
     Event().wait(0.02)
     store.drop_expired()
     assert answer() is None
+
+
+def test_a_tab_keeps_its_files_while_it_waits_for_longer_than_they_last(monkeypatch, small):
+    now, renewed = [0], Event()
+    monkeypatch.setattr(held, "items", TTLCache(2**20, 10, lambda: now[0]))
+    app = drop(visit("Check my work"), "answers", mine_npy=npy([3.0, 2.0]))
+    monkeypatch.setattr(held, "put", lambda *item: (Store.put(held, *item), renewed.set()))
+
+    def slowly(*_):
+        for _ in range(2):
+            now[0] += 6
+            renewed.clear()
+            renewed.wait(10)
+        return compare_routes(small)
+
+    models.items.clear()
+    monkeypatch.setattr(results, "compare_routes", slowly)
+    visit("Under the hood", app)
+    models.items.clear()  # the result is not that of the page's own faces
+    assert now == [12] and "no longer" not in words(visit("Check my work", app))
 
 
 def test_what_is_one_click_away_is_done_first_and_in_its_own_order():

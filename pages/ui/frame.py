@@ -67,7 +67,8 @@ def main() -> None:
     _talk_to_browser()
     _draw_sidebar()
     try:
-        with idle.drawing(), showing_waits(), finishing_later(), save_menu():
+        # The timer of `_stay_alive` cannot run while the page waits.
+        with idle.drawing(), showing_waits(work.renew), finishing_later(), save_menu():
             page.run()
     except ec.DataError as error:
         text.show_error(error)

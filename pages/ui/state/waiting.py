@@ -46,6 +46,7 @@ class Bar:
         if wait([outcome], NOTICED_SECONDS).not_done:
             while wait([outcome], 0.1).not_done:
                 self.draw(place)
+                _thread.meanwhile()
             place.empty()
 
 
@@ -55,9 +56,9 @@ def floating_place(name: str) -> DeltaGenerator:
 
 
 @contextmanager
-def showing_waits() -> Iterator[None]:
-    """Within this, `with_bar` shows its bar."""
-    _thread.place = floating_place("wait")
+def showing_waits(meanwhile: Callable[[], None]) -> Iterator[None]:
+    """Within this, `with_bar` shows its bar, and any bar keeps calling `meanwhile`."""
+    _thread.place, _thread.meanwhile = floating_place("wait"), meanwhile
     try:
         yield
     finally:
