@@ -1,5 +1,7 @@
 """Face space: every face as a point."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -11,6 +13,7 @@ from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections.face_space import face_at_pointer, thumbnails
 from pages.ui.state import choices, results
+from pages.ui.state.idle import idle
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.early import start_early
@@ -53,6 +56,8 @@ if style != "3d":
     figure = with_eigenfaces(figure, *eigenfaces)
 if style == "faces":
     figure = with_thumbnails(figure, points, thumbnails(faces, points), faces.shape, view.face)
+elif style == "points":
+    idle.plan_first([partial(thumbnails, faces, points)])
 
 chart, side = st.columns([5, 2], gap="medium")
 with chart:

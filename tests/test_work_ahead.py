@@ -10,6 +10,7 @@ from eigencore.figures.live import projection, rebuilt
 from eigencore.recognition import Recognizer
 from pages.ui.state.idle import idle
 from pages.ui.state.store import small_results
+from pages.ui.widgets import gallery
 from tests.test_pages import drop, npy, visit
 
 
@@ -17,6 +18,7 @@ from tests.test_pages import drop, npy, visit
     ("name", "click", "slow"),
     [
         ("Compare", {"face": "24"}, (projection, "prepare")),
+        ("Face space", {"show": "faces"}, (gallery, "thumbnail")),
         ("Face lab", {"lab": "repair"}, (rebuilt, "scene")),
         ("Face lab", {"lab": "repair", "damage": "mouth"}, (rebuilt, "scene")),
         ("Your photo", {"photo": "cat"}, (rebuilt, "scene")),
