@@ -21,6 +21,14 @@ window.Blob = class extends Blob {
     super(isScript ? ["await held.promise;", ...parts] : parts, options);
   }
 };"""
+# The next two messages to the server each wait until they are called.
+HOLD_REQUESTS = """() => {
+  const send = WebSocket.prototype.send;
+  window.requests = [];
+  WebSocket.prototype.send = function (data) {
+    if (requests.push(send.bind(this, data.slice())) === 2) WebSocket.prototype.send = send;
+  };
+}"""
 
 
 def choices(page):
@@ -43,6 +51,21 @@ def test_links_keep_the_view_in_this_tab_and_in_a_new_one(page, url):
         sidebar_link(page, "Home").click(button="middle")
     assert choices(opened.value) == view
     expect(opened.value).to_have_title("Home · eigencore")
+
+
+def test_a_link_that_is_one_move_behind_does_not_stay_in_the_address(page, url):
+    page.goto(f"{url}/compare?m=3")
+    settle(page)
+    page.evaluate(HOLD_REQUESTS)
+    page.get_by_role("slider").press("ArrowRight")
+    page.wait_for_function("requests.length === 1")
+    sidebar_link(page, "Variance").click()
+    page.wait_for_function("requests.length === 2")
+    page.evaluate("requests[0]()")
+    expect(page).to_have_url(re.compile("compare.*m=4"))
+    page.evaluate("requests[1]()")
+    expect(page).to_have_title("Variance · eigencore")
+    expect(page).to_have_url(re.compile("variance.*m=4"))
 
 
 def test_a_link_clicked_at_once_after_a_move_keeps_the_move(page, url):

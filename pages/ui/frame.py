@@ -1,5 +1,6 @@
 """The frame around every page: navigation, the title, and what became of an upload."""
 
+import secrets
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -151,6 +152,8 @@ def _talk_to_browser() -> None:
         choices.DATA.set(datasets.chosen_id())
     view.follow_chosen_face()
     answer = {
+        # New each time, so that page.js hears it again: a link may have put back an older address.
+        "run": secrets.token_hex(4),
         "session": address.session(),
         "received": address.received(),
         "query": urlencode(address.current()),
