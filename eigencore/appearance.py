@@ -362,6 +362,6 @@ def _finite(pixels: Array) -> Array:
 
 
 def _sharpen(image: Floats) -> Floats:
-    from scipy.ndimage import gaussian_filter
+    from eigencore._scipy import gaussian_filter
 
     return image + SHARPENING * (image - gaussian_filter(image, len(image) / 75, axes=(0, 1)))

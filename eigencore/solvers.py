@@ -78,7 +78,7 @@ def eigenpairs(symmetric: Floats) -> tuple[Floats, Floats]:
 
 def scipy_eigenpairs(symmetric: Floats, m: int) -> tuple[Floats, Floats]:
     """The top m of `eigenpairs`, with the signs that SciPy's subset solver gives them."""
-    from scipy.linalg import eigh  # slow to import, and nothing else needs it to start
+    from eigencore._scipy import eigh
 
     d = len(symmetric)
     if m == 0:

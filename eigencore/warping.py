@@ -30,7 +30,7 @@ def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
     >>> warp([[0, 10, 20]], [[[0.5, 0], [0, 0], [3, 0]]])
     array([[ 5., 10., 20.]])
     """
-    from scipy.ndimage import map_coordinates
+    from eigencore._scipy import map_coordinates
 
     texture, shape = np.asarray(texture, float), np.asarray(shape, float)
     pixels = shape.shape[:-1]

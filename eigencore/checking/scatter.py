@@ -107,7 +107,7 @@ class Scatter:
         if self.is_diagonal or count > side // 20:
             return self.combine(np.eye(count, side))
         if count > len(self._leading):  # a few are found far sooner than all
-            from scipy.sparse.linalg import eigsh  # slow to import
+            from eigencore._scipy import eigsh
 
             start = np.random.default_rng(0).normal(size=side)
             self._leading[:] = eigsh(self.core, count, which="LA", v0=start)[1].T[::-1]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.fft import dctn, idctn
 
+from eigencore._scipy import dctn, idctn
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats
 from eigencore.lesson.sampling import some_of

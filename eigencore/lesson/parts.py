@@ -60,6 +60,7 @@ def learned_parts(images: Floats) -> Found:
     (4, 2, 3)
     """
     # Importing scikit-learn takes most of a second, and nothing else needs it.
+    import eigencore._scipy  # noqa: F401, I001 (first, since scikit-learn imports SciPy too)
     from sklearn import decomposition
     from sklearn.exceptions import ConvergenceWarning
 

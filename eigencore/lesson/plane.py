@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 
 import numpy as np
-from scipy.ndimage import uniform_filter
 
+from eigencore._scipy import uniform_filter
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, to_grey
 from eigencore.lesson.sampling import some_of

@@ -53,7 +53,7 @@ def find_copies(pictures: Sequence[Thumbnail]) -> dict[str, str]:
     Two files of one size and format are never copies: they can be frames of a video, and a course
     dataset that repeats an image must keep its published numbers.
     """
-    from scipy.spatial import KDTree
+    from eigencore._scipy import KDTree
 
     kinds = [(picture.shape, picture.format) for picture in pictures]
     outlines = shrink(np.array([p.grey for p in pictures]), (4, 4)).reshape(len(pictures), -1)
