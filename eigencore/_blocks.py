@@ -11,8 +11,10 @@ from eigencore.errors import DataError
 from eigencore.images import Array, Floats, as_bytes
 
 BLOCK = 2048
+STRIP = 512  # rows of a product that are worked out at a time: a multiple of FEW_ROWS
 NARROW_BLOCK = 512  # faster for a few vectors, since it stays in the CPU's cache
 CACHED_VALUES = 2**15  # as many floats as stay in that cache
+FEW_ROWS = 16  # of a product, which stay there too
 # Float32 holds every whole number up to this one. While all their sums stay below it, whole
 # numbers multiply exactly in float32, at twice the speed of float64.
 FLOAT32_EXACT = 2**24
@@ -89,10 +91,10 @@ class DataMatrix:
         # Centre what is left. Scaling by n first keeps whole numbers whole, and so exact.
         if axis == 0:
             vars(self)["mean"] = (shift + sums / n) / scale  # saves `mean` its own pass
-            for start in range(0, d, 16):  # a few rows at a time stay in the CPU's cache
-                rows = product[start : start + 16]
+            for start in range(0, d, FEW_ROWS):
+                rows = product[start : start + FEW_ROWS]
                 rows *= n
-                rows -= np.outer(sums[start : start + 16], sums)
+                rows -= np.outer(sums[start : start + FEW_ROWS], sums)
                 rows /= n * scale**2
         else:
             for along in (0, 1):
@@ -104,15 +106,26 @@ class DataMatrix:
         return _finite(product)
 
     def _accumulate(self, blocks: Iterator[Array], axis: int, dtype: type) -> tuple[Floats, Floats]:
-        """Multiply each block in its own precision, and add products and sums up in float64."""
+        """Multiply each block in its own precision, and add products and sums up in float64.
+
+        The product is symmetric, so only its lower half is added up, a strip of rows at a time.
+        """
         side = self.shape[1 - axis]
         product, sums = np.zeros((side, side)), np.zeros(side)
         # Rows a power of two apart fight over the CPU's cache; padding saves a third of the time.
-        square: Array = np.empty((side, side + 16), dtype)[:, :side]
+        buffer: Array = np.empty((min(side, STRIP), side + 16), dtype)
         for block in blocks:
             terms = block.T if axis else block
-            product += np.matmul(terms.T, terms, out=square)
+            for start in range(0, side, STRIP):
+                end = min(side, start + STRIP)
+                own, strip = terms[:, start:end], buffer[: end - start, :end]
+                np.matmul(own.T, terms[:, :start], out=strip[:, :start])
+                np.matmul(own.T, own, out=strip[:, start:])  # NumPy does only half of this work
+                product[start:end, :end] += strip
             sums += np.ones(len(terms), dtype) @ terms
+        for start in range(0, side, FEW_ROWS):
+            rows = slice(start, start + FEW_ROWS)
+            product[:start, rows] = product[rows, :start].T
         return product, sums
 
     def _bytes_less(self, face: Floats, axis: int, scale: int) -> Iterator[Array]:

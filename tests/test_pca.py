@@ -124,6 +124,16 @@ def test_black_and_white_bytes_multiply_without_any_rounding(axis):
     assert_array_equal(DataMatrix(x).product(axis), exact / len(x) ** 2)
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("side", [512, 513, 1061])
+def test_a_product_of_several_strips_is_exact_on_both_sides_of_its_diagonal(axis, side):
+    x = np.random.default_rng(3).integers(0, 256, (side, 9), np.uint8)
+    x = x if axis else x.T
+    centred = len(x) * x.astype(np.int64) - x.sum(axis=0, dtype=np.int64)
+    exact = centred @ centred.T if axis else centred.T @ centred
+    assert_array_equal(DataMatrix(x).product(axis), exact / len(x) ** 2)
+
+
 @pytest.mark.parametrize("shape", [(3000, 20), (20, 3000)])
 @pytest.mark.parametrize("nudge", [0, 1e-6])
 def test_bytes_divided_by_255_agree_with_lapack(shape, nudge):
