@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from typing import Any
 
@@ -25,7 +25,10 @@ OWN_HOLDOUT = 30  # percent, for a page that needs a split and finds none; such 
 
 @dataclass(frozen=True)
 class View:
-    """Reads the choices and looks the results up in the stores. It raises `DataError` at worst."""
+    """Reads the choices and looks the results up in the stores. It raises `DataError` at worst.
+
+    A view serves one run of a page. That run asks for the faces many times, so they are found once.
+    """
 
     dataset: Dataset
     needs_holdout: int | None = None  # the percentage to hold out if nothing else is
@@ -60,7 +63,7 @@ class View:
         """How the files were read; None for the built-in faces."""
         return reread(self.dataset, **self.corrections)
 
-    @property
+    @cached_property
     def loaded(self) -> ec.Faces:
         """All the faces, at their own resolution and with their own split."""
         faces = reading.faces if (reading := self.reading) else self.dataset.faces
@@ -78,7 +81,7 @@ class View:
         """The percentage of each person's faces held out; None keeps the dataset's own split."""
         return choices.HOLDOUT.get([None, *HOLDOUTS])
 
-    @property
+    @cached_property
     def every_face(self) -> ec.Faces:
         """The faces at the working resolution, with the chosen hold-out, and none left out."""
         faces, shape = self.loaded, choices.RESOLUTION.get(self.resolutions)
@@ -86,7 +89,7 @@ class View:
             faces = _resized(faces, shape)
         return faces if self.holdout is None else _held_out(faces, self.holdout)
 
-    @property
+    @cached_property
     def left_out(self) -> tuple[int, ...]:
         """Indices into `every_face`. At least one face always stays."""
         count = len(self.loaded)
