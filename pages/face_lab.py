@@ -35,4 +35,4 @@ with st.container(gap=None):
 bench = face_lab.Bench(view, view.faces, kind, model)
 EXPERIMENTS[experiment](bench)
 if not is_staged(view.faces):  # on a large dataset these would take seconds from the next click
-    idle.plan_first(repair.usual_repairs(bench))
+    idle.plan_first([*face_lab.other_experiments(bench), *repair.usual_repairs(bench)])

@@ -6,6 +6,8 @@ from pages.ui.frame import open_page
 from pages.ui.sections.learn import all_pixels, limits, two_pixels
 from pages.ui.sections.learn.layout import Step, step_buttons
 from pages.ui.state import choices
+from pages.ui.state.fits import is_staged
+from pages.ui.state.idle import idle
 
 STEPS = {
     "numbers": Step(
@@ -69,3 +71,5 @@ view = open_page(step.task, title=step.title)
 with st.container(key="lesson"):
     step.draw(view)
 step_buttons()
+if not is_staged(view.faces):  # on a large dataset this would take seconds from the next click
+    idle.plan_first(limits.work_ahead(view))

@@ -102,16 +102,13 @@ sections.both_kinds_of_face(view)
 
 st.subheader(f"A closer look at the results of {choices.METHOD.titles[method]}", anchor=False)
 look = controls.segments("Show", choices.LOOK)
-if look == "mistakes":
-    sections.mistakes(view, outcome)
-elif look == "confusion":
-    st.markdown(
-        "A **confusion matrix** counts who was taken for whom. Each row is a person, and each "
-        "column is a name that was given. Right answers are blue, and mistakes are orange."
-    )
-    plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
-else:
-    sections.unknown_people(view, settings[method.title()])
+with st.container():  # its length varies, and what it pushed down would be built again
+    if look == "mistakes":
+        sections.mistakes(view, outcome)
+    elif look == "confusion":
+        sections.confusion(outcome)
+    else:
+        sections.unknown_people(view, settings[method.title()])
 
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu)")

@@ -8,6 +8,8 @@ from pages.ui import text
 from pages.ui.frame import link, open_page
 from pages.ui.sections import under_the_hood as classroom
 from pages.ui.state import choices, results
+from pages.ui.state.fits import is_staged
+from pages.ui.state.idle import idle
 from pages.ui.widgets import controls
 from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.gallery import Tile, gallery
@@ -79,6 +81,8 @@ if topic == "routes":
     }
     cells = {name: [f"{value:.14g}" for value in values] for name, values in columns.items()}
     st.table({"Eigenface": list(range(1, len(svd.squares) + 1))} | cells, hide_index=True)
+    if not is_staged(faces):  # m would have to wait for the whole fit
+        idle.plan_first(classroom.formulas_ahead(view))
 
 elif topic == "formulas":
     face_picker(view)
@@ -102,8 +106,8 @@ elif topic == "formulas":
         )
         st.markdown(
             f"At m = {view.m}, the two sides differ by at most "
-            f"`{comparison.largest_difference(view.m):.1e}` over all the faces in $X$, which is "
-            "only rounding."
+            f"`{classroom.largest_difference(faces, view.m):.1e}` over all the faces in $X$, "
+            "which is only rounding."
         )
     st.caption(
         f"{about_x} The left side takes its eigenfaces from the covariance, so the two sides are "

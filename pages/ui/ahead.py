@@ -2,14 +2,17 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from threading import Lock
 
 import eigencore as ec
 from pages.ui.sections import check_my_work, recognition, your_photo
 from pages.ui.state import results
-from pages.ui.state.fits import Fit, model_of, model_with
+from pages.ui.state.fits import Fit, is_staged, model_of, model_with
 from pages.ui.state.idle import Task
 from pages.ui.state.photo import face_space
 from pages.ui.state.view import shaping
+
+_shaping_ahead = Lock()
 
 
 def fit_at_once(faces: ec.Faces) -> None:
@@ -19,16 +22,27 @@ def fit_at_once(faces: ec.Faces) -> None:
 
 def tasks_for(faces: ec.Faces) -> list[Task]:
     """In about the order in which a visitor comes to need them."""
+    start_shaping = partial(_start_shaping, faces)
     return [
         partial(model_with, faces, 1),
         partial(results.leading_weights, faces),
+        *([] if is_staged(faces) else [start_shaping]),
         # This has a fit of its own. On a large dataset, what follows must wait for the whole fit.
         *recognition.first_visit(faces),
         lambda: results.error_curves(Fit(faces, model_of(faces))),
-        lambda: shaping(faces).result(),
+        start_shaping,
         partial(face_space, faces),
         partial(check_my_work.example_verdicts, faces),
-        partial(results.routes, faces),
         *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),
+        partial(results.routes, faces),
         *recognition.first_clicks(faces),
     ]
+
+
+def _start_shaping(faces: ec.Faces) -> None:
+    """This job goes on beside the tasks that follow.
+
+    Only one starts at a time, or each face that is left out on the Data page would queue another.
+    """
+    if _shaping_ahead.acquire(blocking=False):
+        shaping(faces).outcome.add_done_callback(lambda _: _shaping_ahead.release())

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -16,6 +17,7 @@ from eigencore.figures.pixels import thumbnail
 from eigencore.figures.slides import Frame
 from eigencore.images import Array, Floats
 from pages.ui.state import address, choices
+from pages.ui.state.idle import Task
 from pages.ui.state.kinds import reset
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
@@ -105,7 +107,7 @@ def morph(bench: Bench) -> None:
     faces, last = bench.faces, len(bench.faces) - 1
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start = controls.counter("From face", choices.FACE, last, width=140)
-        end = controls.counter("To face", choices.TO, last, len(faces) * 3 // 4, width=140)
+        end = controls.counter("To face", choices.TO, last, _usual_end(faces), width=140)
         st.button("Any two", icon=":material/casino:", on_click=_pick_two, args=[len(faces)])
         st.caption(
             "Pixels can only fade from one face to the other."
@@ -154,6 +156,21 @@ def caricature(bench: Bench) -> None:
         frames=lambda: [frame(step) for step in np.linspace(-1, 2, 31)],
     )
     st.caption("A caricature makes more of whatever sets a face apart from the mean face.")
+
+
+def other_experiments(bench: Bench) -> list[Task]:
+    """Work ahead on what Invent, Morph and Caricature will show first."""
+    faces, face = bench.faces, bench.view.face
+    return [
+        partial(_invented_tiles, bench, choices.SEED.get()),
+        partial(_morph, bench, face, choices.TO.get(len(faces) - 1, _usual_end(faces))),
+        partial(_caricature, bench, face),
+    ]
+
+
+def _usual_end(faces: ec.Faces) -> int:
+    """The face that a morph goes to, until the visitor chooses one."""
+    return len(faces) * 3 // 4
 
 
 def _start_over(**changes: object) -> None:

@@ -61,7 +61,12 @@ def next_clicks(view: View, settings: dict[str, Any]) -> list[Task]:
     fit, face, m = view.fit, view.face, view.m
     if is_staged(fit.faces):  # they would take seconds from the next click
         return []
-    return [partial(_prepare, fit, face, m, **one) for one in _one_click_from(settings)]
+    changed = _one_click_from(settings)
+    return [
+        *(partial(_prepare, fit, face, m, **one) for one in changed),
+        partial(results.unknowns, fit, m=m, **settings),
+        *(partial(results.accuracy_curve, fit, **one) for one in changed),
+    ]
 
 
 def obstacle(faces: ec.Faces) -> str | None:
@@ -142,7 +147,9 @@ def scores(outcomes: dict[str, Recognition], curves: dict[str, Curve], m: int) -
         curve, count = curves[name], len(outcome.test)
         note = "" if curve.tested == count else " sampled"
         readings = [Reading("–", "no weights", 0)]
-        readings += [score(right, curve.tested, colour, note) for right in curve.correct.tolist()]
+        rights = curve.correct.tolist()
+        by_count = {right: score(right, curve.tested, colour, note) for right in set(rights)}
+        readings += [by_count[right] for right in rights]
         shown.append(Meter(name, readings, score(outcome.correct, count, colour) if m else None))
     meters("scores", pack(shown), m, "scores")
 
@@ -159,11 +166,7 @@ def both_kinds_of_face(view: View) -> None:
             "never sees the names, so a change of lighting counts as much as a change of person."
         )
     with right:
-        tiles = [
-            Tile(thumbnail(image, around_zero(image)), str(k), f"Fisherface {k}")
-            for k, image in enumerate(fisherfaces[:5], 1)
-        ]
-        gallery("The first Fisherfaces", tiles, 5)
+        gallery("The first Fisherfaces", _fisherface_tiles(view.fit), 5)
         st.markdown(
             "**Fisherfaces** use the names. They are the patterns in which different people differ "
             "most, compared with how much each person's own photos differ. There is at most one "
@@ -190,6 +193,14 @@ def mistakes(view: View, outcome: Recognition) -> None:
         taken_for = face_tile(faces, match, f"→ {text.who(faces, match)}")
         tiles += [face_tile(faces, face, text.who(faces, face)), replace(taken_for, value=face)]
     gallery("Mistakes", tiles, 10, choices.FACE, view.face, style="pairs")
+
+
+def confusion(outcome: Recognition) -> None:
+    st.markdown(
+        "A **confusion matrix** counts who was taken for whom. Each row is a person, and each "
+        "column is a name that was given. Right answers are blue, and mistakes are orange."
+    )
+    plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
 
 
 def unknown_people(view: View, settings: dict[str, Any]) -> None:
@@ -229,7 +240,7 @@ def _ahead(faces: ec.Faces, result: Callable[..., object], settings: dict[str, A
 def _prepare(
     fit: Fit, face: int = choices.FACE.default, m: int = choices.M.default, **settings: Any
 ) -> None:
-    """Work out the scores and the steps. The curves take longer, and could hold up a click."""
+    """Work out the scores and the steps."""
     query = _held_out_like(fit.faces, face)
     results.recognition(fit, m=m, **settings)
     _ranking(fit, query, **settings)
@@ -246,6 +257,7 @@ def _scored(faces: ec.Faces) -> ec.Faces:
     return faces if faces.labels is None or _can_be_scored(faces) else _split_again(faces)
 
 
+@small_results.remember()
 def _can_be_scored(faces: ec.Faces) -> bool:
     return faces.labels is not None and (faces.labels[faces.is_test].astype(str) != "").any().item()
 
@@ -267,6 +279,14 @@ def _held_out_like(faces: ec.Faces, face: int) -> int:
     held_out = np.flatnonzero(faces.is_test)
     same_person = held_out[faces.labels[held_out] == faces.labels[face]]
     return int((same_person if len(same_person) else held_out)[0])
+
+
+@small_results.remember()
+def _fisherface_tiles(fit: Fit) -> list[Tile]:
+    return [
+        Tile(thumbnail(image, around_zero(image)), str(k), f"Fisherface {k}")
+        for k, image in enumerate(results.recognizer(fit).fisherfaces[:5], 1)
+    ]
 
 
 @small_results.remember()

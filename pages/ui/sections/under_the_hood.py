@@ -1,5 +1,7 @@
 """Under the hood: two formulas on one face, the numbers that a student should get, and code."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -13,6 +15,7 @@ from eigencore.routes import Comparison
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices, results
 from pages.ui.state.fits import model_of
+from pages.ui.state.idle import Task
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import View
 from pages.ui.widgets.live import live_view
@@ -50,6 +53,20 @@ def two_formulas(view: View, comparison: Comparison) -> None:
                 "projection works for a new face.",
             )
             st.button(f"Show training face {other}", on_click=choices.FACE.set, args=[other])
+
+
+@small_results.remember()
+def largest_difference(faces: ec.Faces, m: int) -> float:
+    """Between the two formulas, over all the faces."""
+    return results.routes(faces).largest_difference(m)
+
+
+def formulas_ahead(view: View) -> list[Task]:
+    """Work ahead on the two formulas, for the visitor's own face and m."""
+    return [
+        partial(_formulas_scene, view.faces, view.face, view.rule.name),
+        partial(largest_difference, view.faces, view.m),
+    ]
 
 
 def has_scipy_signs(faces: ec.Faces) -> bool:

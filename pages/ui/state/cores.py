@@ -2,6 +2,7 @@
 
 OpenBLAS's threads spin while they wait for each other, so on a busy machine they make small
 products a hundred times slower. Each visitor gets one thread, and only a large fit gets more.
+OpenCV's threads spin too, so it never gets the whole processor.
 """
 
 import os
@@ -14,9 +15,11 @@ from threadpoolctl import threadpool_limits
 import eigencore as ec
 
 LARGE_FIT = 2e10  # n * d * min(n, d): about a second
+HALF_THE_CORES = max(1, (os.process_cpu_count() or 1) // 2)
 
 threadpool_limits(1, "blas")
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for SciPy's copy, which loads later
+# For SciPy's OpenBLAS and for OpenCV, which load later.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM=str(HALF_THE_CORES))
 _slots = Semaphore(2)  # so that a page's work need not wait for the work done ahead
 _counting, _running = Lock(), 0
 
@@ -46,4 +49,4 @@ def _count_running(change: int) -> None:
     global _running
     with _counting:
         _running += change
-        threadpool_limits(max(1, (os.process_cpu_count() or 1) // 2) if _running else 1, "blas")
+        threadpool_limits(HALF_THE_CORES if _running else 1, "blas")

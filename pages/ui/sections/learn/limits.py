@@ -14,6 +14,7 @@ from pages.ui.sections.learn.layout import explain, face_button, show_film
 from pages.ui.state import choices
 from pages.ui.state.cores import is_large
 from pages.ui.state.fits import model_of
+from pages.ui.state.idle import Task
 from pages.ui.state.store import small_results
 from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
@@ -24,12 +25,9 @@ FEWEST_TO_SPLIT = 10
 
 def three_bases(view: View) -> None:
     own_faces = view.faces
-    can_split = len(own_faces) >= FEWEST_TO_SPLIT and view.holdout != OWN_HOLDOUT
-    if can_split and not is_large(own_faces):  # a second fit would not keep the reader long
-        view = replace(view, needs_holdout=OWN_HOLDOUT)
-    faces, most = view.faces, min(view.model.rank, bases.MOST_DIRECTIONS)
-    m = choices.M.get(most)
-    show_film("Three bases", _bases(faces, view.face, scenes.m_stops(most, m)), m, "small")
+    view = _with_unseen_faces(view)
+    faces, m = view.faces, choices.M.get(min(view.model.rank, bases.MOST_DIRECTIONS))
+    show_film("Three bases", _bases_at(faces, view.face, m), m, "small")
     hidden = "this step hid from PCA" if faces is not own_faces else "PCA did not learn from"
     verdict = "there is no such promise."
     training, unseen = st.columns(2, vertical_alignment="center")
@@ -44,7 +42,7 @@ def three_bases(view: View) -> None:
                 verdict = f"there is no such promise: cosines win from m = {contest.overtaken_at}."
         else:
             st.caption("PCA has learned from all of these faces, so none is left to test it on.")
-            if can_split:
+            if _can_split(view):
                 label = f"Hide {OWN_HOLDOUT}% of the faces from PCA, and fit again"
                 st.button(label, on_click=choices.HOLDOUT.set, args=[OWN_HOLDOUT])
     explain(
@@ -103,6 +101,33 @@ def shift(view: View) -> None:
         partial(link, "Face lab", "Go on to Face lab"),
         partial(face_button, view),
     )
+
+
+def work_ahead(view: View) -> list[Task]:
+    """The slow parts of these steps, for the visitor's own face and m."""
+    faces, split, face = view.faces, _with_unseen_faces(view).faces, view.face
+    sides = (False, True) if split.is_test.any() else (False,)
+    return [
+        partial(_bases_at, split, face, choices.M.get()),
+        *(partial(_contest, split, held_out=side) for side in sides),
+        partial(_fixed_patterns, faces),
+        partial(_shift, faces, face),
+    ]
+
+
+def _can_split(view: View) -> bool:
+    return len(view.faces) >= FEWEST_TO_SPLIT and view.holdout != OWN_HOLDOUT
+
+
+def _with_unseen_faces(view: View) -> View:
+    """The view with some faces held out, if a second fit would not keep the reader long."""
+    is_quick = _can_split(view) and not is_large(view.faces)
+    return replace(view, needs_holdout=OWN_HOLDOUT) if is_quick else view
+
+
+def _bases_at(faces: ec.Faces, face: int, m: int) -> scenes.Film:
+    most = min(model_of(faces).rank, bases.MOST_DIRECTIONS)
+    return _bases(faces, face, scenes.m_stops(most, min(m, most)))
 
 
 @small_results.remember("Rebuilding the face three ways")
