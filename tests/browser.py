@@ -110,6 +110,15 @@ def named_m(page: Page) -> int:
     return int(page.locator("output").inner_text().split()[2].rstrip(","))
 
 
+def dots(page: Page, trace: int) -> Array:
+    """(n, 2): where the dots of one of Face space's traces are on the screen, in no order."""
+    script = """paths => paths.flatMap((path) =>
+      [...path.getAttribute("d").matchAll(/M(\\S+) (\\S+?)h0/g)]
+        .map(([, x, y]) => new DOMPoint(x, y).matrixTransform(path.getScreenCTM()))
+        .map(({ x, y }) => [x, y]))"""
+    return np.array(page.locator(f".scatterlayer .tracecrowd{trace} .dots").evaluate_all(script))
+
+
 def grab(page: Page, control: Locator, at: float) -> None:
     """Move the pointer this share of the way along a control."""
     box = control.bounding_box()

@@ -17,6 +17,7 @@ from pages.ui.frame import PAGES
 from tests.browser import (
     PROJECTION,
     ROOT,
+    dots,
     drawn,
     go_to,
     grab,
@@ -140,10 +141,9 @@ def test_downloads(page, url):
 
 def test_a_point_in_face_space_chooses_its_face(page, url):
     page.goto(f"{url}/face_space")
-    point = page.locator(".scatterlayer .trace").nth(2).locator(".point").first
-    point.wait_for()
+    page.locator(".dots").first.wait_for()
     settle(page)
-    point.click(force=True)
+    page.mouse.click(*dots(page, 2)[0])
     expect(page).to_have_url(re.compile(r"face=1\d(&|$)"))
 
 

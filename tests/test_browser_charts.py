@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import eigencore as ec
 from pages.ui.widgets.gallery import face_thumbnail
-from tests.browser import drawn, grab, grey, named_m, settle
+from tests.browser import dots, drawn, grab, grey, named_m, settle
 
 AT_POINT = "canvas[aria-label='The face at this point']"
 # What is on screen, in the units of the x axis, which is read off its tick labels.
@@ -29,7 +29,12 @@ ON_SCREEN = """chart => {
     kept: kept && value(cut ? kept.getScreenCTM().e + +cut[1] : kept.getBoundingClientRect().right),
   };
 }"""
-WEIGHTS = "chart => [...chart._fullData[0].customdata].filter((_, i) => i % 4 === 0)"
+WEIGHTS = "chart => [...chart._fullData[0].customdata].filter((_, i) => i % 2 === 0)"
+# The value of each tick on one axis, and where the middle of its label is on the screen.
+TICKS = """(labels, axis) => labels.map((label) => {
+  const { x, y, width, height } = label.getBoundingClientRect();
+  return [+label.textContent.replace("−", "-"), axis === "x" ? x + width / 2 : y + height / 2];
+})"""
 HOVERED = """[...document.querySelectorAll(".hovertext")].map((label) => {
   const { e, f } = label.getScreenCTM();
   return [+label.textContent.match(/face (\\d+)/)[1], [e, f]];
@@ -155,6 +160,26 @@ def test_charts_stay_in_place_when_a_note_appears_above_them(page, url):
     assert element.evaluate("chart => chart.isConnected")
 
 
+def test_charts_fit_their_margins_so_plotly_lays_them_out_only_once(page, url):
+    page.set_viewport_size({"width": 1366, "height": 3000})
+    page.goto(f"{url}/recognition?look=confusion")
+    expect(page.locator(".chart:has(.main-svg)")).to_have_count(3)
+    settle(page)
+    margins = "c => [c.layout.margin, c._fullLayout._size].map(({ l, r, t, b }) => [l, r, t, b])"
+    for chart in page.locator(".chart").all():
+        assert_allclose(*chart.evaluate(margins), atol=0.5)
+
+
+def test_the_formula_is_not_built_again_when_the_section_above_it_changes(page, url):
+    page.goto(f"{url}/recognition")
+    settle(page)
+    formula = page.locator(".katex").first.element_handle()
+    page.get_by_role("radio", name="Unknown people").click()
+    expect(page.get_by_text("A stranger also has a nearest face")).to_be_visible()
+    settle(page)
+    assert formula.evaluate("formula => formula.isConnected")
+
+
 def test_a_late_answer_does_not_pull_the_charts_back(page, url, model):
     charts = open_charts(page, f"{url}/variance?rule=reach", 2)
     slider = page.get_by_role("slider")
@@ -225,7 +250,7 @@ def test_two_formulas_follow_the_drag(page, url):
         assert_allclose(drawn(page, f"canvas[aria-label='{title}']"), expected, atol=1.5)
 
 
-def open_face_space(page, address, drawing=".scatterlayer .point"):
+def open_face_space(page, address, drawing=".dots"):
     page.goto(address)
     page.locator(drawing).first.wait_for()
     settle(page)
@@ -249,15 +274,70 @@ def phone(browser):
     context.close()
 
 
+def assert_dots_at(page, trace, weights):
+    """Each of these points that is within the axes has a dot, by the ticks' own labels."""
+    expected = []
+    for axis, values in zip("xy", weights.T, strict=True):
+        ticks = page.locator(f".{axis}tick text").evaluate_all(TICKS, axis)
+        expected.append(np.polyval(np.polyfit(*np.transpose(ticks), 1), values))
+    expected, box = np.transpose(expected), page.locator(".nsewdrag").bounding_box()
+    offsets = np.abs(expected - middle(box))
+    within = (offsets < [box["width"] / 2, box["height"] / 2]).all(axis=1)
+    gaps = np.linalg.norm(expected[:, None] - dots(page, trace), axis=2)
+    assert within.any() and gaps[within].min(axis=1).max() < 2 and gaps.min(axis=0).max() < 2
+
+
+def test_every_face_has_its_dot_after_a_step_a_resize_and_a_zoom(page, url, model):
+    weights = model.project(ec.sample(), 3)
+    open_face_space(page, f"{url}/face_space?people=0")
+    assert_dots_at(page, 0, weights[10:, :2])
+    assert_dots_at(page, 1, weights[:10, :2])
+    page.get_by_role("spinbutton", name="Component on y").press("ArrowUp")
+    expect(page.locator(".ytitle")).to_contain_text("Eigenface 3")
+    page.set_viewport_size({"width": 1100, "height": 900})
+    settle(page)
+    assert_dots_at(page, 0, weights[10:, ::2])
+    page.locator(".chart").evaluate("c => Plotly.relayout(c, { 'xaxis.range': [-900, 600] })")
+    assert_dots_at(page, 0, weights[10:, ::2])
+    assert len(dots(page, 0)) < 300
+
+
+def test_dots_name_their_faces_and_obey_the_legend(page, url):
+    open_face_space(page, f"{url}/face_space?people=1")
+    page.mouse.move(*dots(page, 1)[6])
+    expect(page.locator(".hovertext")).to_contain_text("face 16")
+    for count in (1, 9):
+        page.locator(".legendtoggle").first.click()
+        expect(page.locator(".dots")).to_have_count(count)
+    assert len(dots(page, 0)) == 390
+
+
+def test_a_saved_face_space_has_every_dot(page, url):
+    open_face_space(page, f"{url}/face_space")
+    page.locator(".nsewdrag").hover()
+    with page.expect_download() as from_chart:
+        page.get_by_label("Save as a PNG").click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    saved = {}
+    for kind in ("SVG", "PNG"):
+        with page.expect_download() as from_menu:
+            page.get_by_role("button", name=kind, exact=True).first.click()
+        saved[kind] = from_menu.value.path().read_bytes()
+    assert saved["SVG"].count(b'class="point ') == 400 + 1  # and the ring
+    assert from_chart.value.path().read_bytes() == saved["PNG"]
+
+
 def test_dragging_over_the_plane_shows_the_face_there(page, url, model):
     faces = ec.sample()
     open_face_space(page, f"{url}/face_space?x=3&uncentred=True&people=")
     assert page.locator(".imagelayer image").count() == 2
-    points = page.locator(".scatterlayer .trace").first.locator(".point")
-    page.mouse.move(*middle(points.nth(0).bounding_box()))
+    # Two faces have the same order along x on the screen as in their weights.
+    places = dots(page, 0)
+    places = places[places[:, 0].argsort()][model.project(faces, 3)[:, 2].argsort().argsort()]
+    page.mouse.move(*places[0])
     page.mouse.down()
     for face in (153, 296):
-        page.mouse.move(*middle(points.nth(face).bounding_box()), steps=3)
+        page.mouse.move(*places[face], steps=3)
         expected = model.only([2, 1]).reconstruct(faces.images[face])
         assert_allclose(drawn(page, AT_POINT), grey(expected, faces), atol=1.5)
     page.mouse.up()

@@ -79,10 +79,10 @@ def test_errors(small, model, peer):
 @pytest.mark.parametrize("m", [12, 150])
 def test_weights(small, model, peer, m):
     used, left_out = variance.weights(model.project(small.images[8]), m).data
-    corners = np.concatenate([used.x, left_out.x]).reshape(-1, 4)
+    corners = np.concatenate([used.x, left_out.x]).reshape(-1, 2)
     assert_allclose(corners.mean(axis=1), np.arange(1, 280))
-    assert len(used.x) == 4 * m
-    tops = np.concatenate([used.y, left_out.y])[1::4]
+    assert len(used.x) == 2 * m and used.line.shape == "hv"
+    tops = np.concatenate([used.y, left_out.y])[::2]
     assert_allclose(tops, peer.transform(small.vectors[8:9])[0], atol=1e-4)
 
 

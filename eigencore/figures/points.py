@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from eigencore.figures.style import BLUE, GREY, ORANGE, PEOPLE, Spec, as_text, chart
 from eigencore.images import Array, Floats, Shape
 
-MOST_SVG_POINTS = 1000  # WebGL is slow to start, and pays only above this
+MOST_SVG_POINTS = 20_000  # WebGL is slow to start, and pays only above this
 THUMBNAIL_CELLS = (13, 7)  # how many thumbnails span the points, across and down
 
 
@@ -22,11 +22,14 @@ def scatter(
     """(n, 2 or 3) points, with the faces of some people in colour, and one ringed.
 
     `names` says whom each face shows, and is empty where that is unknown. A point's `customdata`
-    is its face.
+    is its face. The `uid` of every trace but the ring starts with "crowd", for the app's crowd.js.
     """
     is_3d = points.shape[1] == 3
     kind = "scatter3d" if is_3d else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
     scale = 0.5 if is_3d or len(points) > 5000 else 0.8 if len(points) > 1000 else 1
+
+    people, person_of = np.unique(names, return_inverse=True)
+    texts = np.array([as_text(name) for name in people])[person_of]
 
     def dots(name: str, faces: Array, size: float, marker: Spec) -> Spec:
         return dict(zip("xyz", points[faces].T.astype(np.float32), strict=False)) | {
@@ -35,7 +38,7 @@ def scatter(
             "name": as_text(name),
             "customdata": faces,
             "marker": {"size": size * scale} | marker,
-            "text": [as_text(name) for name in names[faces]],
+            "text": texts[faces],
             "hovertemplate": "face %{customdata}  %{text}<extra></extra>",
         }
 
@@ -45,6 +48,7 @@ def scatter(
     traces = [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0.45})] if len(others) else []
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
+    traces = [trace | {"uid": f"crowd{place}"} for place, trace in enumerate(traces)]
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
     traces[-1] |= {"hovertemplate": None, "hoverinfo": "skip"}  # it would hide the points within
@@ -67,8 +71,10 @@ def with_eigenfaces(figure: go.Figure, across: str, up: str) -> go.Figure:
     """
     # An image fits within its box, so the height alone sets its size.
     box = {"xref": "paper", "yref": "paper", "sizex": 0.24, "sizey": 0.17, "xanchor": "right"}
-    figure.add_layout_image(box | {"source": across, "x": 1, "y": -0.07, "yanchor": "top"})
-    figure.add_layout_image(box | {"source": up, "x": 0, "y": 1.03, "yanchor": "bottom"})
+    figure.layout.images = [
+        box | {"source": across, "x": 1, "y": -0.07, "yanchor": "top"},
+        box | {"source": up, "x": 0, "y": 1.03, "yanchor": "bottom"},
+    ]
     return figure.update_layout(margin={"t": 76, "b": 88}, legend_x=0.02, dragmode=False)
 
 

@@ -62,7 +62,9 @@ def confusion(matrix: Confusion) -> go.Figure:
     }
     y = square | {"autorange": "reversed", "scaleanchor": "x"}
     y["title"] = {"text": "The person shown", "standoff": 16}
-    return chart(traces, "The name given", "The person shown", x=square, y=y, height=640)
+    room = min(60 + 8 * max(map(len, matrix.names)), 200)  # for the names and the axis's title
+    layout: Spec = {"height": 640, "margin": {"l": room, "r": 24, "t": 24, "b": room}}
+    return chart(traces, "The name given", "The person shown", x=square, y=y, **layout)
 
 
 def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:

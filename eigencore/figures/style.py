@@ -37,7 +37,8 @@ def chart(
     """A figure with titled axes and the legend above it."""
     defaults = {
         "height": 360,
-        "margin": {"l": 72, "r": 12, "t": 36, "b": 48},
+        # Plotly lays a chart out again if it has to widen a margin, so the top holds the legend.
+        "margin": {"l": 72, "r": 12, "t": 44, "b": 48},
         "uirevision": f"{x_title}{y_title}{(y or {}).get('type')}",  # the zoom outlasts updates
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "xaxis": {"title": {"text": x_title}} | (x or {}),

@@ -89,11 +89,11 @@ def weights(values: Floats, m: int, title: str = "Eigenface", height: int = 360)
 
 def _bars(name: str, components: Array, values: Floats, colour: str) -> Spec:
     """A bar for each weight, all in one outline, since separate bars are slow to draw."""
-    x = (components[:, None] + [-0.35, -0.35, 0.35, 0.35]).ravel()
-    y = (values[:, None] * [0, 1, 1, 0]).ravel().astype(np.float32)
+    x = (components[:, None] + [-0.35, 0.35]).ravel().astype(np.float32)
+    y = (values[:, None] * [1, 0]).ravel().astype(np.float32)
     hover = "weight %{x:.0f} is %{customdata:.6~g}"
-    return line(name, x, y, colour, hover, customdata=values.repeat(4), mode="lines") | {
-        "line": {"color": colour, "width": 0.5},
+    return line(name, x, y, colour, hover, customdata=values.repeat(2), mode="lines") | {
+        "line": {"color": colour, "width": 0.5, "shape": "hv"},  # across, then up or down
         "fill": "tozeroy",
         "fillcolor": colour,
     }

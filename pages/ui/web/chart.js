@@ -34,6 +34,10 @@ function newChart(parent, name) {
     if (chart.axis && chart.m === undefined) drawAtRest(chart);
   };
   addEventListener("beforeprint", chart.rest);
+  chart.asImage = (format) => {
+    const figure = { data: chart.data.map(withEveryDot), layout: chart.layout };
+    return Plotly.toImage(figure, { format, scale: format === "png" ? 2 : 1, width: null, height: null });
+  };
   return chart;
 }
 
@@ -53,6 +57,11 @@ async function catchUp(chart) {
 }
 
 // Plotly redraws everything unless its buttons are the same objects as last time.
+const SAVE = {
+  name: "Save as a PNG",
+  get icon() { return Plotly.Icons.camera; },
+  click: async (chart) => eigencore.save(await chart.asImage("png"), `${chart.about.name.toLowerCase().replaceAll(" ", "-")}.png`),
+};
 const FULL_SCREEN = {
   name: "Full screen",
   get icon() { return Plotly.Icons.autoscale; },
@@ -72,13 +81,14 @@ function draw(chart, { data, layout }) {
   const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   const margin = Object.fromEntries(Object.entries(layout.margin ?? {}).map(([side, pixels]) => [side, pixels * scale]));
   const fitted = { width: chart.clientWidth, height: chart.clientHeight, margin, ...(isStill && { dragmode: false }) };
-  Plotly.react(chart, data, { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
+  const isNew = !chart.layout;
+  Plotly.react(chart, data.map(withOneDot), { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
     displaylogo: false,
     displayModeBar: !isStill && "hover",
     doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
-    modeBarButtons: [["toImage", ...(layout.dragmode === false ? [ZOOM_ONCE] : []), "resetViews"], [FULL_SCREEN]],
-    toImageButtonOptions: { filename: chart.about.name.toLowerCase().replaceAll(" ", "-"), scale: 2 },
+    modeBarButtons: [[SAVE, ...(layout.dragmode === false ? [ZOOM_ONCE] : []), "resetViews"], [FULL_SCREEN]],
   });
+  if (isNew) chart.on("plotly_afterplot", () => drawCrowds(chart));
 }
 
 function drawAtRest(chart) {
@@ -203,6 +213,7 @@ function theme(chart, size) {
   // Plotly would otherwise lay the page out once for each tick, to see whether its label fits.
   const axis = { gridcolor: grid, zerolinecolor: grid, ticklabeloverflow: "allow", title: { font: { size: 1.1 * size } } };
   return {
+    data: { heatmap: [{ textfont: { color } }] }, // Plotly's own choice takes a pale cell for a solid one
     layout: {
       font: { color, family, size },
       title: { font: { size: 1.15 * size } },

@@ -1,5 +1,5 @@
 // The browser's side of the choices: sends them to Python in order, and mirrors them in the address.
-// Other components call `eigencore.choose`, `eigencore.upload` and `eigencore.say`.
+// Other components call `eigencore.choose`, `eigencore.upload`, `eigencore.say` and `eigencore.save`.
 function receive({ data, setStateValue }) {
   const page = (globalThis.eigencore ??= start());
   if (data) page.answered(data);
@@ -112,6 +112,6 @@ function start() {
   }
   addEventListener("beforeunload", (event) => request && event.preventDefault());
 
-  const page = { root, answered, upload, say, choose: (changes) => send({ changes }) };
+  const page = { root, answered, upload, say, save, choose: (changes) => send({ changes }) };
   return page;
 }

@@ -1,15 +1,15 @@
 
+// The link is not put on the page, where its click would close the menu and lose the focus.
+const save = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
+
 // Saves what Python asked for: a file that it made, a chart, or a part of the page as it is drawn.
 async function download({ id, name, file }, root) {
-  const fetchAs = (href, download) => Object.assign(document.createElement("a"), { href, download }).click();
-  if (!name) return fetchAs(`${root}api/download/${id}`, "");
+  if (!name) return save(`${root}api/download/${id}`, "");
   const charts = [...document.querySelectorAll(".chart")];
   await Promise.all(charts.map((each) => each.rest()));
   const chart = charts.find((found) => found.ariaLabel === name);
-  const format = file.split(".").at(-1);
-  // Plotly's own download clicks a link on the page, which would close the menu and lose the focus.
-  if (chart) return fetchAs(await Plotly.toImage(chart, { format, scale: format === "png" ? 2 : 1, width: null, height: null }), file);
-  fetchAs(await snapshot(document.querySelector(`.st-key-drawn-${name.replace(/\W/g, "-")}`)), file);
+  if (chart) return save(await chart.asImage(file.split(".").at(-1)), file);
+  save(await snapshot(document.querySelector(`.st-key-drawn-${name.replace(/\W/g, "-")}`)), file);
 }
 
 // A PNG of an element, at twice its size on screen. Browsers can paint HTML that is inside an SVG.

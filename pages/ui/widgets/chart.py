@@ -9,7 +9,7 @@ from pages.ui.state.kinds import Choice
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
 
-SCRIPT = source("chart.js") + source("preparing.js")
+SCRIPT = source("chart.js") + source("crowd.js") + source("preparing.js")
 
 
 def plot(
