@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -75,7 +74,13 @@ DRAG = """async (range) => {
 DRAGGED = ("Home", "Compare", "Face lab", "Morph", "Caricature", "Repair", "Your photo")
 # For each page, its controls by role and name, in an order in which each changes something.
 CONTROLS = {
-    "Learn": [("button", "Another face"), ("button", "Next")],
+    "Learn": [
+        ("button", "Another face"),
+        ("button", "Next"),
+        ("radio", "5 Eigenface"),
+        ("radio", "8 Bases"),
+        ("radio", "9 Parts"),
+    ],
     "Data": [("button", "Next page")],
     "Eigenfaces": [("button", "Eigenface 3"), ("radio", "Red–blue"), ("button", "Next page")],
     "Variance": [("slider", "m"), ("switch", "Log scale"), ("switch", "Singular values too")],
@@ -85,7 +90,12 @@ CONTROLS = {
         ("radio", "Centred"),
         ("radio", "Viridis"),
     ],
-    "Face space": [("spinbutton", "Component on y"), ("switch", "Uncentred"), ("radio", "Faces")],
+    "Face space": [
+        ("spinbutton", "Component on y"),
+        ("switch", "Uncentred"),
+        ("radio", "Faces"),
+        ("radio", "3-D"),
+    ],
     "Face lab": [
         ("slider", "Component 1"),
         ("radio", "Invent"),
@@ -97,7 +107,15 @@ CONTROLS = {
         ("radio", "Sculpt"),
     ],
     "Your photo": [("slider", "m"), ("radio", "Cat")],
-    "Recognition": [("slider", "m"), ("switch", "Whiten"), ("radio", "Unknown people")],
+    "Recognition": [
+        ("slider", "m"),
+        ("switch", "Whiten"),
+        ("radio", "Unknown people"),
+        ("radio", "Confusion matrix"),
+        ("radio", "Mistakes"),
+        ("radio", "Cosine"),
+        ("radio", "Fisherfaces"),
+    ],
     "Under the hood": [("radio", "Two formulas"), ("slider", "m"), ("radio", "In Python")],
     "Check my work": [],
     "Home": [("slider", "m"), ("radio", "By each one's share"), ("radio", "By number")],
@@ -190,7 +208,7 @@ def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> 
             for role, label in CONTROLS[to]:
                 if label in ("Red–blue", "Viridis") and not page.get_by_text(label).count():
                     continue  # colour faces have no colour map
-                controls[f"{to}: {label}"] = _timed(page, partial(_use, page, role, label))
+                controls[f"{to}: {label}"] = _use(page, role, label)
                 if label in DRAGGED:
                     rates[label] = _drag(page)
         memory = psutil.Process(server.pid).memory_info().rss
@@ -231,14 +249,13 @@ def _save_animation(page: Page) -> float:
     return taken
 
 
-def _use(page: Page, role: str, label: str) -> None:
+def _use(page: Page, role: str, label: str) -> Wait:
     control = page.get_by_role(role, name=label, exact=True).first  # type: ignore[arg-type]
-    if role in ("slider", "spinbutton"):
-        control.press("ArrowUp")
-    elif role == "switch":
-        control.press("Space")
-    else:
-        control.click()
+    # Scrolling draws the charts that come into view, and nobody scrolls and clicks in one instant.
+    control.scroll_into_view_if_needed()
+    time.sleep(0.3)
+    key = {"slider": "ArrowUp", "spinbutton": "ArrowUp", "switch": "Space"}.get(role)
+    return _timed(page, lambda: control.press(key) if key else control.click())
 
 
 def _timed(page: Page, act: Callable[[], object]) -> Wait:
