@@ -59,6 +59,15 @@ def by_scikit_learn(X, m):
 LIBRARIES = [by_numpy, by_numpy_eig, by_scipy, by_arpack, by_svd, by_gram, by_scikit_learn]
 
 
+def test_one_small_weight_is_enough_to_recognise_its_face(work):
+    weights = work.centred @ work.U[:, 0]
+    for face in np.abs(weights).argsort()[:5]:
+        # Float32's error follows the length of the face, however small the weight comes out.
+        verdict = work.check({"weights": np.float32([weights[face] + 2e-4])})
+        assert (verdict.status, verdict.face) == ("correct", face)
+        assert work.check({"weights": np.float32([weights[face] + 0.02])}).status == "unknown"
+
+
 @pytest.mark.parametrize("seed", range(28))
 def test_right_work_is_accepted_in_every_layout_type_and_library(work, seed):
     random = np.random.default_rng(seed)

@@ -108,10 +108,13 @@ class Answer:
         return [Precision(step, digits, DOUBLE), Precision(step, digits, SINGLE, typical / 1000)]
 
 
-def agreeing_digits(theirs: Floats, candidate: Floats, fitted: int = 0) -> float:
-    """How many digits agree, over all the values but the `fitted` that agree best."""
+def agreeing_digits(theirs: Floats, candidate: Floats, fitted: int = 0, usual: float = 0) -> float:
+    """How many digits agree, over all the values but the `fitted` that agree best.
+
+    Where such values have a `usual` size, the leading zeros of a smaller one count as digits too.
+    """
     theirs, candidate = theirs.ravel()[:SAMPLE], candidate.ravel()[:SAMPLE]
-    misses = np.abs(theirs - candidate) / np.maximum(np.abs(theirs), 1e-300)
+    misses = np.abs(theirs - candidate) / np.maximum(np.abs(theirs), usual or 1e-300)
     digits = np.sort(-np.log10(misses.clip(1e-16, 1)))
     return float(digits[theirs.size - np.count_nonzero(theirs) : len(digits) - fitted].sum())
 

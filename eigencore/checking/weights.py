@@ -132,7 +132,8 @@ def _reproduce(
     for how, faces, weights in _matches(theirs, basis, attempt, precision, question):
         found = how + (basis.slips or ()) + question.count_slips(attempt, m)
         tried = len(question.faces) if count == 1 and faces[0] != question.face else 1
-        if agreeing_digits(theirs, weights) >= digits_to_convince(found, tried):
+        usual = _usual_size(attempt, m, found)
+        if agreeing_digits(theirs, weights, usual=usual) >= digits_to_convince(found, tried):
             return _Match(None if basis.slips is None else found, theirs, faces)
     return None
 
@@ -147,17 +148,19 @@ def _matches(
         leading = attempt.weights(np.arange(len(question.faces)), basis.vectors[:SEARCHED])
     for way in attempt.ways_to_centre():
         for unit_slips, unit in way.units():
+            found = way.slips + unit_slips
+            usual = _usual_size(attempt, theirs.shape[1], found + (basis.slips or ()))
             groups = _known_faces(len(theirs), question)
             if leading is not None:
                 shift = basis.vectors[:SEARCHED] @ (attempt.offset - way.offset)
                 groups.append(_nearest_face(theirs, (leading + shift) * unit))
             for faces in groups:
                 few = way.weights(faces[:FEW], basis.vectors[:SEARCHED]) * unit
-                if not _is_equal(theirs[:FEW, :SEARCHED], few, precision):  # rules out most
+                if not _is_equal(theirs[:FEW, :SEARCHED], few, precision, usual):  # rules out most
                     continue
                 weights = _signed_like(way.weights(faces, basis.vectors) * unit, theirs)
-                if _is_equal(theirs, weights, precision):
-                    yield way.slips + unit_slips, faces, weights
+                if _is_equal(theirs, weights, precision, usual):
+                    yield found, faces, weights
 
 
 def _rearranged(
@@ -209,6 +212,14 @@ def _signed_like(weights: Floats, theirs: Floats) -> Floats:
     return aligned(weights.T, theirs.T).T
 
 
-def _is_equal(theirs: Floats, weights: Floats, precision: Precision) -> bool:
-    size = np.abs(weights).max() * SENSITIVITY
+def _usual_size(attempt: Attempt, m: int, found: Slips) -> float:
+    """Of weight m over all faces, or 0 where a slip may have changed it.
+
+    One face's weight may be far smaller by chance, but its rounding error is not.
+    """
+    return 0 if found else (attempt.scatter.padded(m)[-1] / len(attempt.rows)) ** 0.5
+
+
+def _is_equal(theirs: Floats, weights: Floats, precision: Precision, usual: float = 0) -> bool:
+    size = max(np.abs(weights).max() * SENSITIVITY, usual)
     return precision.matches(theirs, _signed_like(weights, theirs), size)
