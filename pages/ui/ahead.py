@@ -22,15 +22,15 @@ def fit_at_once(faces: ec.Faces) -> None:
 
 def tasks_for(faces: ec.Faces) -> list[Task]:
     """In about the order in which a visitor comes to need them."""
-    start_shaping = partial(_start_shaping, faces)
+    is_small = not is_staged(faces)
     return [
         partial(model_with, faces, 1),
         partial(results.leading_weights, faces),
-        *([] if is_staged(faces) else [start_shaping]),
+        *([partial(_start_shaping, faces)] if is_small else []),
         # This has a fit of its own. On a large dataset, what follows must wait for the whole fit.
         *recognition.first_visit(faces),
         lambda: results.error_curves(Fit(faces, model_of(faces))),
-        start_shaping,
+        *([] if is_small else [lambda: shaping(faces).result()]),
         partial(face_space, faces),
         partial(check_my_work.example_verdicts, faces),
         *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),
@@ -40,7 +40,7 @@ def tasks_for(faces: ec.Faces) -> list[Task]:
 
 
 def _start_shaping(faces: ec.Faces) -> None:
-    """This job goes on beside the tasks that follow.
+    """On a small dataset, this job goes on beside the tasks that follow, to be ready sooner.
 
     Only one starts at a time, or each face that is left out on the Data page would queue another.
     """
