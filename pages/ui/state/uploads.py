@@ -1,7 +1,6 @@
 """Read uploaded files in the background, so that no click or page change can interrupt it."""
 
 import logging
-import os
 import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,6 +16,7 @@ from eigencore.images import Shape
 from eigencore.io import NotImages
 from pages.ui.state import choices, datasets, visitor, work
 from pages.ui.state.answers import Answers
+from pages.ui.state.cores import HALF_THE_CORES
 from pages.ui.state.datasets import Sent
 from pages.ui.state.jobs import Job, Progress
 from pages.ui.state.kinds import reset
@@ -34,7 +34,7 @@ type Show = Callable[[], None]  # makes the choices that put a finished upload o
 
 _readers = ThreadPoolExecutor(16, "upload")
 # A class sends its photos all at once. Taking turns leaves other visitors their share of the cores.
-_photo_readers = ThreadPoolExecutor(max(1, (os.process_cpu_count() or 1) // 2), "photo")
+_photo_readers = ThreadPoolExecutor(HALF_THE_CORES, "photo")
 
 
 @dataclass(frozen=True)
