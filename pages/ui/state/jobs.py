@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from weakref import ref
 
 from eigencore import DataError
 from pages.ui.state.store import models, weigh
@@ -42,5 +43,8 @@ def shared_job[T](key: Hashable, work: Callable[[Progress], T]) -> Job[T]:
     with models.lock:
         if (job := models.get(key)) is None:
             models.put(key, job := Job(work, _shared_workers))
-            job.outcome.add_done_callback(lambda _: models.put(key, job))  # now at its true size
+            # Store it again at its true size. The outcome keeps its callbacks, so a strong
+            # reference would be a cycle, which holds the result long after the store drops it.
+            same_job = ref(job)
+            job.outcome.add_done_callback(lambda _: models.put(key, same_job()))
     return job
