@@ -1,7 +1,6 @@
 """Run the three exact routes side by side, at a size that all of them can manage."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from time import perf_counter
 
@@ -9,9 +8,11 @@ import numpy as np
 
 from eigencore._blocks import DataMatrix
 from eigencore._rows import row_blocks
+from eigencore.errors import DataError
 from eigencore.faces import Faces
 from eigencore.images import Array, Floats, shape_within, shrink
-from eigencore.solvers import by_covariance, by_gram, thin_svd
+from eigencore.pca import fastest_route
+from eigencore.solvers import by_covariance, by_gram, count_above_noise, thin_svd
 
 # Past these a route takes more than a few seconds on a laptop.
 MOST_FACES = 2500
@@ -19,6 +20,7 @@ MOST_PIXELS = 2600
 MOST_SVD_WORK = 3e9  # n * d * min(n, d)
 REDUCED_FACES, REDUCED_PIXELS = 1200, 1024  # for faces that must be shrunk anyway
 SHOWN = 5  # how many components to set side by side
+NAMES = ("Covariance", "Gram", "SVD")
 
 
 @dataclass(frozen=True)
@@ -30,37 +32,49 @@ class Run:
     seconds: float
     squares: Floats  # the top squared singular values
     eigenfaces: Floats  # the top few, upright
+    found: tuple[Floats, ...] = field(repr=False)  # U, s and Vᵀ, or else the squares and Vᵀ
 
     def difference(self, other: Run) -> float:
         """The largest difference between the two runs' eigenfaces, signs aside."""
-        ours, theirs = (run.eigenfaces.reshape(len(run.squares), -1) for run in (self, other))
+        count = min(len(self.squares), len(other.squares))
+        ours, theirs = (run.eigenfaces[:count].reshape(count, -1) for run in (self, other))
         signs = np.sign(np.vecdot(ours, theirs))
         return float(np.abs(ours - signs[:, None] * theirs).max())
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """The three runs, and what it takes to try both reconstruction formulas."""
+class Trial:
+    """The faces on which the routes are run."""
 
-    runs: list[Run]  # covariance, Gram, SVD
-    rows: Array  # which faces were used
-    centred: Floats  # (n, h, w), or (n, h, w, 3): those faces, at the size used
+    rows: Array  # which faces are used
+    images: Array  # (n, h, w), or (n, h, w, 3): those faces, at the size used
     mean: Floats  # of those faces
-    basis: Floats  # from the covariance route
-    svd: tuple[Floats, Floats, Floats]
 
-    def both_formulas(self, m: int, rows: slice = slice(None)) -> tuple[Floats, Floats]:
-        """The centred faces projected onto m eigenfaces, and the SVD cut off after m terms."""
-        basis, centred = self.basis[:m], self.centred[rows]
-        m, x = len(basis), centred.reshape(len(centred), -1)
-        u, s, vt = self.svd
-        projected, truncated = (x @ basis.T) @ basis, (u[rows, :m] * s[:m]) @ vt[:m]
-        return projected.reshape(centred.shape), truncated.reshape(centred.shape)
+    @property
+    def quickest_first(self) -> tuple[str, ...]:
+        """The routes in the order of their usual times, for a matrix of this shape."""
+        covariance, gram, svd = NAMES
+        is_wide = fastest_route(len(self.rows), self.mean.size) == "gram"
+        return (gram, svd, covariance) if is_wide else (covariance, svd, gram)
 
-    def largest_difference(self, m: int) -> float:
-        """Between the two formulas, over all the faces. A few at a time is quickest."""
-        blocks = row_blocks(len(self.rows), self.mean.size, values=2**17)
-        return max(np.abs(np.subtract(*self.both_formulas(m, rows))).max() for rows in blocks)
+    def matrix(self, name: str) -> tuple[int, int]:
+        """The shape of what this route decomposes."""
+        n, d = len(self.rows), self.mean.size
+        return {"Covariance": (d, d), "Gram": (n, n), "SVD": (n, d)}[name]
+
+    def run(self, name: str) -> Run:
+        """Time one route."""
+        data, start = DataMatrix(self.images.reshape(len(self.rows), -1)), perf_counter()
+        found: tuple[Floats, ...]
+        if name == "SVD":
+            found = thin_svd(data)
+            squares = found[1][: count_above_noise(found[1] ** 2, data)] ** 2
+        else:
+            found = by_gram(data) if name == "Gram" else by_covariance(data)
+            squares = found[0]
+        seconds, squares = perf_counter() - start, squares[:SHOWN]
+        eigenfaces = found[-1][: len(squares)].reshape(-1, *self.mean.shape)
+        return Run(name, self.matrix(name), seconds, squares, eigenfaces, found)
 
     def row_of(self, face: int) -> int | None:
         """The face's row in X, or None if it is held out or was not among those used."""
@@ -70,6 +84,41 @@ class Comparison:
     def reduced(self, image: Array) -> Array:
         """Any face of the dataset, at the size used."""
         return shrink(image[None], (self.mean.shape[0], self.mean.shape[1]))[0]
+
+
+@dataclass(frozen=True)
+class Comparison(Trial):
+    """A trial with its runs, on which to try both reconstruction formulas."""
+
+    runs: list[Run]  # covariance, Gram and SVD; the formulas can do without Gram
+
+    @property
+    def centred(self) -> Floats:
+        """The faces less their mean."""
+        return self.images - self.mean
+
+    @property
+    def basis(self) -> Floats:
+        """The eigenfaces from the covariance route, as rows."""
+        return self.runs[0].found[-1]
+
+    @property
+    def svd(self) -> tuple[Floats, ...]:
+        """U, s and Vᵀ."""
+        return self.runs[-1].found
+
+    def both_formulas(self, m: int, rows: slice = slice(None)) -> tuple[Floats, Floats]:
+        """The centred faces projected onto m eigenfaces, and the SVD cut off after m terms."""
+        basis, centred = self.basis[:m], self.images[rows] - self.mean
+        m, x = len(basis), centred.reshape(len(centred), -1)
+        u, s, vt = self.svd
+        projected, truncated = (x @ basis.T) @ basis, (u[rows, :m] * s[:m]) @ vt[:m]
+        return projected.reshape(centred.shape), truncated.reshape(centred.shape)
+
+    def largest_difference(self, m: int) -> float:
+        """Between the two formulas, over all the faces. A few at a time is quickest."""
+        blocks = row_blocks(len(self.rows), self.mean.size, values=2**17)
+        return max(np.abs(np.subtract(*self.both_formulas(m, rows))).max() for rows in blocks)
 
     def projected(self, reduced: Array, m: int) -> Floats:
         """x Vₘ Vₘᵀ for any reduced face, with the mean taken off first and put back afterwards."""
@@ -89,6 +138,16 @@ def compare_routes(faces: Faces) -> Comparison:
     >>> [run.matrix for run in compare_routes(ec.sample().resized((14, 11))).runs]
     [(154, 154), (280, 280), (280, 154)]
     """
+    trial = trial_of(faces)
+    return Comparison(**vars(trial), runs=[trial.run(name) for name in NAMES])
+
+
+def trial_of(faces: Faces) -> Trial:
+    """The training faces, thinned or shrunk until every route can manage them.
+
+    >>> trial_of(Faces.of(np.eye(9, 4096).reshape(9, 64, 64))).matrix("Covariance")
+    (1024, 1024)
+    """
     rows = np.flatnonzero(~faces.is_test)
     rows = rows[:: ceil(len(rows) / MOST_FACES)]
     n, d = len(rows), faces.images[0].size
@@ -98,27 +157,6 @@ def compare_routes(faces: Faces) -> Comparison:
         rows = rows[:: ceil(n / REDUCED_FACES)]
         shape = shape_within(shape, REDUCED_PIXELS // (3 if faces.is_colour else 1))
     images = shrink(faces.images[rows], shape)
-    x = images.reshape(len(rows), -1)
-    n, d = x.shape
-
-    (squares, basis), covariance_time = _timed(by_covariance, x)
-    gram, gram_time = _timed(by_gram, x)
-    svd, svd_time = _timed(thin_svd, x)
-    shown = min(SHOWN, len(squares), len(gram[0]))
-
-    def run(name: str, matrix: tuple[int, int], seconds: float, squares: Floats, vt: Floats) -> Run:
-        eigenfaces = vt[:shown].reshape(-1, *images.shape[1:]).copy()
-        return Run(name, matrix, seconds, squares[:shown], eigenfaces)
-
-    runs = [
-        run("Covariance", (d, d), covariance_time, squares, basis),
-        run("Gram", (n, n), gram_time, *gram),
-        run("SVD", (n, d), svd_time, svd[1] ** 2, svd[2]),
-    ]
-    mean = images.mean(axis=0, dtype=float)
-    return Comparison(runs, rows, images - mean, mean, basis, svd)
-
-
-def _timed[T](route: Callable[[DataMatrix], T], x: Array) -> tuple[T, float]:
-    start = perf_counter()
-    return route(DataMatrix(x)), perf_counter() - start
+    if (images == images[0]).all():
+        raise DataError("The routes need at least two training faces that are not identical.")
+    return Trial(rows, images, images.mean(axis=0, dtype=float))

@@ -98,6 +98,14 @@ def signs_of(basis: Floats) -> Floats:
     return np.where(flips, -1.0, 1.0)
 
 
+def count_above_noise(squares: Floats, data: DataMatrix) -> int:
+    """How many components stand above our own rounding and that of the stored values."""
+    n, d = data.shape
+    # An n x d matrix of random errors of size e has singular values up to about e(√n + √d).
+    floor = max(NOISE**2 * squares[0], (data.rounding * (n**0.5 + d**0.5)) ** 2)
+    return min(int(np.count_nonzero(squares > floor)), n - 1, d)
+
+
 def _decompose_product(data: DataMatrix, axis: int, count: int | None) -> tuple[Floats, Floats]:
     """The first `count` eigenpairs of XᵀX (axis 0) or XXᵀ (axis 1) that stand above the noise."""
     product = data.product(axis)
@@ -134,9 +142,5 @@ def _count_strong(squares: Floats) -> int:
 
 
 def _above_noise(squares: Floats, vectors: Floats, data: DataMatrix) -> tuple[Floats, Floats]:
-    """The components that stand above our own rounding and that of the stored values."""
-    n, d = data.shape
-    # An n x d matrix of random errors of size e has singular values up to about e(√n + √d).
-    floor = max(NOISE**2 * squares[0], (data.rounding * (n**0.5 + d**0.5)) ** 2)
-    rank = min(int(np.count_nonzero(squares > floor)), n - 1, d)
+    rank = count_above_noise(squares, data)
     return squares[:rank], vectors[:rank]

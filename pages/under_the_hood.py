@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.rules import ABOVE
 from pages.ui import text
 from pages.ui.frame import link, open_page
@@ -12,14 +11,8 @@ from pages.ui.state.fits import is_staged
 from pages.ui.state.idle import idle
 from pages.ui.widgets import controls
 from pages.ui.widgets.faces import face_picker
-from pages.ui.widgets.gallery import Tile, gallery
 from pages.ui.widgets.m_control import m_control, rule_buttons
 
-ROUTES = {
-    "Covariance": r"The eigenfaces are the eigenvectors of the covariance, $X^\top X/(n-1)$.",
-    "Gram": r"Each eigenvector $a$ of the Gram matrix $XX^\top$ gives an eigenface, $X^\top a/s$.",
-    "SVD": r"The singular value decomposition is $X = USV^\top$. The eigenfaces are in $V$.",
-}
 NOTICES = {
     "routes": "There are three routes to the eigenfaces. They give the same answer, at very "
     "different speeds.",
@@ -34,8 +27,7 @@ faces = view.faces
 topic = controls.segments("Topic", choices.TOPIC)
 
 if topic in ("routes", "formulas"):
-    comparison = results.routes(faces)
-    n, *shape = comparison.centred.shape[:3]
+    n, *shape = results.trial(faces).images.shape[:3]
     about_x = (
         f"The matrix $X$ has one row for each of $n$ = {n:,} training faces of "
         f"{text.size((shape[0], shape[1]))} pixels, with the mean face subtracted."
@@ -54,19 +46,7 @@ else:
 
 if topic == "routes":
     st.markdown(about_x)
-    for column, run in zip(st.columns(3, border=True), comparison.runs, strict=True):
-        with column:
-            st.metric(f"**{run.name}**", f"{run.seconds * 1000:,.0f} ms")
-            st.caption(
-                f"{ROUTES[run.name]} The matrix to decompose is {run.matrix[0]:,} × "
-                f"{run.matrix[1]:,}."
-            )
-            tiles = [
-                Tile(thumbnail(image, around_zero(image)), str(k), f"Eigenface {k}")
-                for k, image in enumerate(run.eigenfaces, 1)
-            ]
-            gallery(f"Eigenfaces by {run.name}", tiles, 5)
-    covariance, gram, svd = comparison.runs
+    covariance, gram, svd = classroom.three_routes(faces)
     st.markdown(
         "An eigenface times −1 is an equally good answer, so some pictures may look like "
         "negatives. Apart from that sign, no pixel differs from the SVD's by more than "
@@ -79,8 +59,9 @@ if topic == "routes":
         "Gram: eigenvalue": gram.squares,
         "SVD: s²": svd.squares,
     }
-    cells = {name: [f"{value:.14g}" for value in values] for name, values in columns.items()}
-    st.table({"Eigenface": list(range(1, len(svd.squares) + 1))} | cells, hide_index=True)
+    numbers = range(1, min(map(len, columns.values())) + 1)
+    cells = {name: [f"{values[k - 1]:.14g}" for k in numbers] for name, values in columns.items()}
+    st.table({"Eigenface": list(numbers)} | cells, hide_index=True)
     if not is_staged(faces):  # m would have to wait for the whole fit
         idle.plan_first(classroom.formulas_ahead(view))
 
@@ -88,7 +69,7 @@ elif topic == "formulas":
     face_picker(view)
     stage, words = st.columns([5, 3], gap="medium")
     with stage:
-        classroom.two_formulas(view, comparison)
+        classroom.two_formulas(view)
         with st.container(horizontal=True, vertical_alignment="center"):
             rule_buttons(view)
     with words:

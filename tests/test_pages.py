@@ -47,6 +47,7 @@ VIEWS = [
     ("Recognition", {"look": "unknown", "method": "fisherfaces", "skip": "3", "whiten": "True"}),
     *(("Under the hood", {"topic": topic}) for topic in ("formulas", "numbers", "python")),
 ]
+STEPS = list(declared.STEP.titles)
 
 
 def visit(name, app=None, /, **choices):
@@ -457,3 +458,12 @@ def test_a_replaced_photo_is_still_there_for_back_and_for_another_tab():
 def test_data_keeps_its_buttons_with_one_face_left(small):
     app = visit("Data", drop(visit("Data"), faces_npy=npy(small.images[:2])), without="0")
     assert "at least two" in words(app) and any("Forget" in button.label for button in app.button)
+
+
+@pytest.mark.parametrize(("name", "choices"), VIEWS + [("Learn", {"step": step}) for step in STEPS])
+def test_leaving_out_all_that_varies_gives_a_message(small, name, choices):
+    app = drop(visit("Data"), faces_npy=npy(small.images[[0, 0, 10]]))
+    for without, cause in [("2", "identical"), ("1_2", "at least two")]:
+        errors = [error.value for error in visit(name, app, without=without, **choices).error]
+        needs_no_fit = name in ("Learn", "Data", "Recognition", "Check my work")
+        assert cause in errors[0] if errors else needs_no_fit

@@ -1,13 +1,15 @@
+import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event, Thread
+from unittest.mock import patch
 
 import numpy as np
 from cachetools import TTLCache
 
 import eigencore as ec
-from eigencore.routes import compare_routes
-from pages.ui.state import results
+from eigencore.routes import trial_of
+from pages.ui.state import jobs, results
 from pages.ui.state.idle import QUIET_SECONDS, Idle
 from pages.ui.state.store import Store, held, models
 from tests.test_pages import drop, npy, visit, words
@@ -56,6 +58,21 @@ def test_expired_work_is_freed_without_anyone_asking_for_it():
     assert answer() is None
 
 
+def test_a_job_that_the_store_drops_is_freed_at_once():
+    with ThreadPoolExecutor(1) as worker, patch.object(jobs, "_shared_workers", worker):
+        started = Event()
+        job = jobs.shared_job("a job", lambda _: started.wait(60) and np.zeros(2**25, np.uint8))
+        started.set()
+    assert models.items.currsize >= 2**25
+    gc.disable()  # a busy server seldom collects cycles
+    try:
+        result = weakref.ref(job.result())
+        del job, models.items["a job"]
+        assert result() is None
+    finally:
+        gc.enable()
+
+
 def test_a_tab_keeps_its_files_while_it_waits_for_longer_than_they_last(monkeypatch, small):
     now, renewed = [0], Event()
     monkeypatch.setattr(held, "items", TTLCache(2**20, 10, lambda: now[0]))
@@ -67,10 +84,10 @@ def test_a_tab_keeps_its_files_while_it_waits_for_longer_than_they_last(monkeypa
             now[0] += 6
             renewed.clear()
             renewed.wait(10)
-        return compare_routes(small)
+        return trial_of(small)
 
     models.items.clear()
-    monkeypatch.setattr(results, "compare_routes", slowly)
+    monkeypatch.setattr(results, "trial_of", slowly)
     visit("Under the hood", app)
     models.items.clear()  # the result is not that of the page's own faces
     assert now == [12] and "no longer" not in words(visit("Check my work", app))

@@ -6,7 +6,7 @@ from threading import Event, Lock
 
 import pytest
 
-from eigencore import Appearance, DataError, lab
+from eigencore import Appearance, DataError, lab, routes
 from eigencore.figures.live import projection, rebuilt
 from eigencore.lesson import bases, scenes
 from eigencore.recognition import Recognizer
@@ -14,9 +14,9 @@ from eigencore.routes import Comparison
 from pages.ui import ahead
 from pages.ui.state.idle import idle
 from pages.ui.state.jobs import Job
-from pages.ui.state.store import small_results
+from pages.ui.state.store import models, small_results
 from pages.ui.widgets import gallery
-from tests.test_pages import drop, npy, visit
+from tests.test_pages import drop, npy, visit, words
 
 
 @pytest.mark.parametrize(
@@ -79,3 +79,20 @@ def test_the_work_ahead_copes_with_a_tiny_dataset_at_the_end_of_every_control(co
         for task in idle._tasks:
             with suppress(DataError):
                 task()
+
+
+def test_the_two_formulas_do_not_wait_for_the_gram_route(monkeypatch):
+    models.items.clear()
+    small_results.items.clear()
+    monkeypatch.delattr(routes, "by_gram")
+    assert "the two sides differ by at most" in words(visit("Under the hood", topic="formulas"))
+
+
+def test_the_quick_routes_are_shown_before_the_slow_one_has_finished(monkeypatch):
+    def never_finishes(_):
+        raise DataError("Stopped.")
+
+    models.items.clear()
+    monkeypatch.setattr(routes, "by_covariance", never_finishes)  # the slowest, on wide data
+    covariance, gram, svd = (metric.value for metric in visit("Under the hood").metric)
+    assert covariance == "…" and gram.endswith(" ms") and svd.endswith(" ms")

@@ -34,9 +34,13 @@ def tasks_for(faces: ec.Faces) -> list[Task]:
         partial(face_space, faces),
         partial(check_my_work.example_verdicts, faces),
         *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),
-        partial(results.routes, faces),
+        *(partial(_route, faces, place) for place in range(3)),
         *recognition.first_clicks(faces),
     ]
+
+
+def _route(faces: ec.Faces, place: int) -> None:
+    results.route(faces, results.trial(faces).quickest_first[place])
 
 
 def _start_shaping(faces: ec.Faces) -> None:

@@ -1,4 +1,4 @@
-"""Under the hood: two formulas on one face, the numbers that a student should get, and code."""
+"""Under the hood: three routes, two formulas, the numbers that a student should get, and code."""
 
 from functools import partial
 
@@ -10,23 +10,52 @@ from eigencore import printout
 from eigencore.figures.live import projection
 from eigencore.figures.live.scene import Motion, make_scene
 from eigencore.figures.panels import Panel
+from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.images import Array, Floats
-from eigencore.routes import Comparison
+from eigencore.routes import Run
 from eigencore.rules import COUNT, RULES
 from pages.ui.state import choices, results
 from pages.ui.state.fits import model_of
 from pages.ui.state.idle import Task
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import View
+from pages.ui.widgets.gallery import Tile, gallery
 from pages.ui.widgets.live import live_view
 
+ROUTES = {
+    "Covariance": r"The eigenfaces are the eigenvectors of the covariance, $X^\top X/(n-1)$.",
+    "Gram": r"Each eigenvector $a$ of the Gram matrix $XX^\top$ gives an eigenface, $X^\top a/s$.",
+    "SVD": r"The singular value decomposition is $X = USV^\top$. The eigenfaces are in $V$.",
+}
 # SciPy's solver holds up every other visitor, for a noticeable time above this many pixels.
 MOST_PIXELS_FOR_SCIPY = 1600
 
 
-def two_formulas(view: View, comparison: Comparison) -> None:
+def three_routes(faces: ec.Faces) -> list[Run]:
+    """A card for each route, filled in as soon as that route has finished."""
+    trial, cards, runs = results.trial(faces), {}, {}
+    for column, (name, method) in zip(st.columns(3, border=True), ROUTES.items(), strict=True):
+        cards[name] = column, (clock := column.empty())
+        clock.metric(f"**{name}**", "…")
+        rows, columns = trial.matrix(name)
+        column.caption(f"{method} The matrix to decompose is {rows:,} × {columns:,}.")
+    for name in trial.quickest_first:
+        (column, clock), run = cards[name], results.route(faces, name)
+        clock.metric(f"**{name}**", f"{run.seconds * 1000:,.0f} ms")
+        tiles = [
+            Tile(thumbnail(image, around_zero(image)), str(k), f"Eigenface {k}")
+            for k, image in enumerate(run.eigenfaces, 1)
+        ]
+        with column:
+            gallery(f"Eigenfaces by {name}", tiles, 5)
+        runs[name] = run
+    return [runs[name] for name in ROUTES]
+
+
+def two_formulas(view: View) -> None:
     """The chosen face by each formula that applies to it, following the slider for m."""
     faces, face, m = view.faces, view.face, view.m
+    comparison = results.formulas(faces)
     row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
     shown: list[tuple[str, Array, Motion | None]] = [
         (f"Face {face}, held out" if faces.is_test[face] else f"Face {face}", image, None),
@@ -58,7 +87,7 @@ def two_formulas(view: View, comparison: Comparison) -> None:
 @small_results.remember()
 def largest_difference(faces: ec.Faces, m: int) -> float:
     """Between the two formulas, over all the faces."""
-    return results.routes(faces).largest_difference(m)
+    return results.formulas(faces).largest_difference(m)
 
 
 def formulas_ahead(view: View) -> list[Task]:
@@ -128,7 +157,7 @@ def _eigenpairs(faces: ec.Faces, m: int) -> str:
 @small_results.remember("Using both formulas")
 def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> bytes:
     """Two layers for each m that the slider stops at: one by each formula."""
-    model, comparison, rule = model_of(faces), results.routes(faces), RULES[rule_name]
+    model, comparison, rule = model_of(faces), results.formulas(faces), RULES[rule_name]
     row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
     values = projection.stop_values(model.rank, rule, room=0)
     counts, layers = sorted({rule.count(model, value) for value in values}), []

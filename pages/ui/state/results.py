@@ -10,7 +10,7 @@ from eigencore.faces import person_name
 from eigencore.images import Array, Floats
 from eigencore.pca import training_matrix
 from eigencore.recognition import Curve, Recognition, Recognizer, Search, Unknowns
-from eigencore.routes import Comparison, compare_routes
+from eigencore.routes import Comparison, Run, Trial, trial_of
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.fits import Fit, model_with
 from pages.ui.state.store import models, small_results
@@ -57,10 +57,20 @@ def names(faces: ec.Faces) -> Array:
     return np.array([person_name(label) for label in labels])
 
 
-@models.remember("Running all three routes")
-def routes(faces: ec.Faces) -> Comparison:
+@models.remember("Gathering the faces")
+def trial(faces: ec.Faces) -> Trial:
     with queue_if_large(faces):
-        return compare_routes(faces)
+        return trial_of(faces)
+
+
+@models.remember("Running each route in turn")
+def route(faces: ec.Faces, name: str) -> Run:
+    return trial(faces).run(name)
+
+
+def formulas(faces: ec.Faces) -> Comparison:
+    """Without the Gram route, which they do not need, and which takes seconds on many faces."""
+    return Comparison(**vars(trial(faces)), runs=[route(faces, "Covariance"), route(faces, "SVD")])
 
 
 @models.remember("Preparing recognition")
