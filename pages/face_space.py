@@ -28,7 +28,8 @@ view = open_page(
 view = start_early(view, max(axis.get() for axis in choices.AXES))
 faces, model = view.faces, view.model
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+explorer = st.container(key="face-space")
+with explorer, st.container(horizontal=True, vertical_alignment="bottom"):
     style = controls.segments("Show", choices.SHOW)
     components = [
         controls.counter(f"Component on {axis.name}", axis, last_component(model), width=140)
@@ -59,7 +60,7 @@ if style == "faces":
 elif style == "points":
     idle.plan_first([partial(thumbnails, faces, points)])
 
-chart, side = st.columns([5, 2], gap="medium")
+chart, side = explorer.columns([5, 2], gap="medium")
 with chart:
     plot(figure, "Face space", choice=choices.FACE)
     st.caption(

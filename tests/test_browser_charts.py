@@ -250,9 +250,9 @@ def test_two_formulas_follow_the_drag(page, url):
         assert_allclose(drawn(page, f"canvas[aria-label='{title}']"), expected, atol=1.5)
 
 
-def open_face_space(page, address, drawing=".dots"):
+def open_face_space(page, address):
     page.goto(address)
-    page.locator(drawing).first.wait_for()
+    page.locator(".dots").first.wait_for()
     settle(page)
     page.locator(".chart").scroll_into_view_if_needed()
 
@@ -379,10 +379,86 @@ def test_every_corner_of_every_thumbnail_opens_its_own_face(page, url):
     assert page.evaluate("chosen") == [face for face, _ in pictures]
 
 
+def axes_in_3d(page):
+    """(3, 2, 2): where each axis starts and ends on the screen."""
+    script = """paths => paths.flatMap((path) =>
+      [...path.getAttribute("d").matchAll(/([-\\d.]+)[ ,]([-\\d.]+)/g)]
+        .map(([, x, y]) => new DOMPoint(x, y).matrixTransform(path.getScreenCTM()))
+        .map(({ x, y }) => [x, y]))"""
+    lines = page.locator(".scatterlayer .trace").nth(1).locator(".js-line")
+    ends = lines.evaluate_all(script)
+    return np.reshape(ends + ends[-1:] * (6 - len(ends)), (3, 2, 2))  # seen end on, z is one point
+
+
+def assert_turned_as_one(page, weights):
+    """The dots, the ring on face 0 and the labels are where the axes put them."""
+    page.evaluate("new Promise(requestAnimationFrame)")
+    axes = axes_in_3d(page)
+    centre, halves = axes[0].mean(axis=0), (axes[:, 1] - axes[:, 0]) / 2
+    offsets = weights - weights.mean(axis=0)
+    expected = centre + offsets / np.abs(offsets).max(axis=0) @ halves
+    gaps = np.linalg.norm(expected[:, None] - dots(page, 0), axis=2)
+    assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1
+    assert_allclose(
+        middle(page.locator(".scatterlayer .point").bounding_box()), expected[0], atol=1
+    )
+    for k, half in enumerate(halves, 1):
+        label = page.locator(".textpoint", has_text=f"Eigenface {k}").bounding_box()
+        assert_allclose(middle(label), centre + 1.13 * half, atol=6)
+    return halves
+
+
+def test_a_drag_or_the_keys_turn_3d_and_a_choice_keeps_the_turn(page, url, model):
+    weights = model.project(ec.sample(), 3)
+    open_face_space(page, f"{url}/face_space?show=3d&people=")
+    first = assert_turned_as_one(page, weights)
+    x, y = middle(page.locator(".nsewdrag").bounding_box())
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 225, y, steps=5)  # a quarter turn
+    held = assert_turned_as_one(page, weights)
+    assert_allclose(held, [first[1], -first[0], first[2]], atol=1)
+    page.mouse.up()
+    assert_allclose(assert_turned_as_one(page, weights), held, atol=1)
+    assert "face=" not in page.url and not page.locator(".cross").count()
+
+    for _ in range(12):  # it stops when it is seen from straight above
+        page.locator(".chart").press("ArrowDown")
+    above = assert_turned_as_one(page, weights)
+    assert_allclose(above[2], 0, atol=1)
+    page.mouse.click(*dots(page, 0)[0])
+    expect(page).to_have_url(re.compile("face="))
+    settle(page)
+    assert_allclose(np.diff(axes_in_3d(page), axis=1)[:, 0] / 2, above, atol=1)
+
+
+def test_the_arrow_keys_move_over_the_plane(page, url, model):
+    faces = ec.sample()
+    open_face_space(page, f"{url}/face_space")
+    for key in ["ArrowLeft"] * 9 + ["ArrowDown"] * 4:
+        page.locator(".chart").press(key)
+    place, point = middle(page.locator(".cross").bounding_box()), []
+    ring = middle(page.locator(".scatterlayer .point").bounding_box())
+    assert_allclose(np.subtract(place, ring), [-9 * 16, 4 * 16], atol=1)
+    for axis, pixel in zip("xy", place, strict=True):
+        values, pixels = np.transpose(page.locator(f".{axis}tick text").evaluate_all(TICKS, axis))
+        point.append(np.polyval(np.polyfit(pixels, values, 1), pixel))
+    assert_allclose(drawn(page, AT_POINT), grey(model.combine(point), faces), atol=1.5)
+
+
+@pytest.mark.parametrize("show", ["points", "3d"])
+def test_a_phone_s_first_screen_has_all_of_face_space_and_its_first_controls(phone, url, show):
+    phone.goto(f"{url}/face_space?show={show}")
+    settle(phone)
+    for part in (phone.locator(".chart"), phone.get_by_role("radio", name="3-D")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
 def test_each_tap_in_3d_chooses_the_point_under_it(phone, url):
-    open_face_space(phone, f"{url}/face_space?show=3d&people=0_1_2_3_4_5", ".chart canvas")
+    open_face_space(phone, f"{url}/face_space?show=3d&people=0_1_2_3_4_5")
     # Plotly's own hover says where some faces are: its label points at the face that it names.
-    x, y = middle(phone.locator(".chart canvas").first.bounding_box())
+    x, y = middle(phone.locator(".nsewdrag").bounding_box())
+    phone.locator(".chart").press("ArrowLeft")
     places = {}
     for across, down in np.random.default_rng(0).uniform(-70, 70, (40, 2)):
         phone.mouse.move(x + across, y + down)

@@ -116,19 +116,43 @@ def test_distances():
     assert figure.layout.shapes[0].x0 == 4 and figure.layout.xaxis.range[1] > 9
 
 
+def weights_in_3d(figure, trace):
+    """Read off the drawn axes, by the numbers at their ends."""
+    axes, labels = figure.data[1], figure.data[-1]
+    ends = [
+        float(text.split("<br>")[-1].replace(",", "").replace("−", "-")) for text in labels.text
+    ]
+    tips, places = (np.column_stack([t.x, t.y, t.meta["depth"]]) for t in (axes, trace))
+    assert_allclose(tips[1::3] @ tips[1::3].T, np.eye(3), atol=1e-6)
+    assert np.linalg.det(tips[1::3]) > 0  # not a mirror image
+    high, low = np.reshape(ends, (2, 3))
+    return low + (high - low) * (places @ tips[1::3].T + 1) / 2
+
+
 @pytest.mark.parametrize("components", [[0, 1], [4, 0, 9]])
 def test_every_point_is_its_own_face(small, model, peer, components):
     names = np.where(np.arange(400) < 390, small.labels.astype(str), "")
     places = space.coordinates(model, small.images, components)
     figure = points.scatter(places, "abc"[: len(components)], names, [names[25], ""], 7)
-    others, person, ring = figure.data
+    others, person, ring = faces = [trace for trace in figure.data if trace.mode == "markers"]
     assert sorted([*others.customdata, *person.customdata]) == list(range(400))
     assert (list(person.customdata), list(ring.customdata)) == (list(range(20, 30)), [7])
     expected = peer.transform(small.vectors)[:, components]
-    for trace in figure.data:
-        plotted = np.column_stack([trace[axis] for axis in "xyz"[: len(components)]])
-        assert_allclose(plotted, expected[trace.customdata], atol=1e-3)
+    for trace in faces:
+        if len(components) == 3:  # the labels are rounded to whole numbers
+            assert_allclose(weights_in_3d(figure, trace), expected[trace.customdata], atol=0.5)
+        else:
+            assert_allclose(np.transpose([trace.x, trace.y]), expected[trace.customdata], atol=1e-3)
         assert_array_equal(trace.text, names[trace.customdata])
+
+
+def test_a_great_crowd_is_thinned_in_3d_and_says_so():
+    places, names = np.random.default_rng(0).normal(9e3, 1e3, (50_000, 3)), np.full(50_000, "b")
+    names[:7] = "a"
+    figure = points.scatter(places, "xyz", names, ["a"], 8)
+    others, person, ring = (trace for trace in figure.data if trace.mode == "markers")
+    assert (others.name, len(others.x), len(person.x)) == ("Others (one in 3)", 16_665, 7)
+    assert_allclose(weights_in_3d(figure, ring), places[[8]], atol=0.5)
 
 
 def test_labels_show_as_typed(small):

@@ -1,11 +1,13 @@
 """Faces as points on two or three components."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil
 
 import numpy as np
 import plotly.graph_objects as go
 
 from eigencore.figures.style import BLUE, GREY, ORANGE, PEOPLE, Spec, as_text, chart
+from eigencore.figures.turning import centre_and_reach, seen, turning_chart
 from eigencore.images import Array, Floats, Shape
 
 MOST_SVG_POINTS = 20_000  # WebGL is slow to start, and pays only above this
@@ -25,14 +27,20 @@ def scatter(
     is its face. The `uid` of every trace but the ring starts with "crowd", for the app's crowd.js.
     """
     is_3d = points.shape[1] == 3
-    kind = "scatter3d" if is_3d else "scattergl" if len(points) > MOST_SVG_POINTS else "scatter"
-    scale = 0.5 if is_3d or len(points) > 5000 else 0.8 if len(points) > 1000 else 1
+    kind = "scattergl" if len(points) > MOST_SVG_POINTS and not is_3d else "scatter"
+    scale = 0.5 if len(points) > 5000 else 0.8 if len(points) > 1000 else 1
 
     people, person_of = np.unique(names, return_inverse=True)
     texts = np.array([as_text(name) for name in people])[person_of]
 
+    def coordinates(faces: Array) -> Spec:
+        if is_3d:
+            centre, reach = centre_and_reach(points)
+            return seen((points[faces] - centre) / reach)
+        return dict(zip("xy", points[faces].T.astype(np.float32), strict=True))
+
     def dots(name: str, faces: Array, size: float, marker: Spec) -> Spec:
-        return dict(zip("xyz", points[faces].T.astype(np.float32), strict=False)) | {
+        return coordinates(faces) | {
             "type": kind,
             "mode": "markers",
             "name": as_text(name),
@@ -44,8 +52,10 @@ def scatter(
 
     groups = {name: np.flatnonzero(names == name) for name in highlighted if name}
     others = np.flatnonzero(~np.isin(names, list(groups)))
-    rest = ("Others", GREY) if groups else ("Faces", BLUE)
-    traces = [dots(rest[0], others, 6, {"color": rest[1], "opacity": 0.45})] if len(others) else []
+    rest, colour = ("Others", GREY) if groups else ("Faces", BLUE)
+    if is_3d and (step := ceil(len(others) / MOST_SVG_POINTS)) > 1:  # or it could not be turned
+        rest, others = f"{rest} (one in {step})", others[::step]
+    traces = [dots(rest, others, 6, {"color": colour, "opacity": 0.45})] if len(others) else []
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
     traces = [trace | {"uid": f"crowd{place}"} for place, trace in enumerate(traces)]
@@ -53,15 +63,11 @@ def scatter(
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
     traces[-1] |= {"hovertemplate": None, "hoverinfo": "skip"}  # it would hide the points within
 
-    figure = chart(traces, *titles[:2], height=530, showlegend=len(groups) <= len(PEOPLE))
-    figure.layout.uirevision = "".join(titles)
+    look: Spec = {"height": 530, "showlegend": len(groups) <= len(PEOPLE)}
+    look["uirevision"] = "".join(titles)
     if is_3d:
-        axes = zip(("xaxis", "yaxis", "zaxis"), titles, strict=True)
-        scene = {axis: {"title": {"text": title}, "nticks": 4} for axis, title in axes}
-        camera = {"eye": {"x": 1.5, "y": 1.5, "z": 0.7}, "center": {"z": -0.15}}
-        figure.layout.scene = scene | {"aspectmode": "cube", "camera": camera}
-        figure.update_layout(margin={"l": 0, "r": 0, "b": 0}, font_size=12)
-    return figure
+        return turning_chart(traces, points, titles, chosen, **look)
+    return chart(traces, *titles, **look)
 
 
 def with_eigenfaces(figure: go.Figure, across: str, up: str) -> go.Figure:

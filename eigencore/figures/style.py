@@ -24,6 +24,15 @@ def as_text(label: str) -> str:
     return escape(label, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
+def rounded(value: float) -> str:
+    """A weight or a distance, to three digits or else to the nearest whole number.
+
+    >>> rounded(-1234.5678), rounded(1.234)
+    ('−1,235', '1.23')
+    """
+    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}").replace("-", "−")
+
+
 def chart(
     traces: Sequence[Spec],
     x_title: str,

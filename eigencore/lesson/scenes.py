@@ -12,6 +12,7 @@ from eigencore.figures.live.projection import m_slider
 from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Limits, around_zero
+from eigencore.figures.style import rounded
 from eigencore.images import Floats, shape_within, shrink
 from eigencore.lesson import bases
 from eigencore.lesson.directions import Search
@@ -96,7 +97,7 @@ def growing_sum(faces: Faces, model: Model, face: int, counts: Sequence[int]) ->
     errors = compression.face_errors(model, image, weights)
 
     def text(k: int) -> str:
-        return f"Term {k} is {number(weights[k - 1])} × eigenface {k} · error {errors[k]:.3g}"
+        return f"Term {k} is {rounded(weights[k - 1])} × eigenface {k} · error {errors[k]:.3g}"
 
     slider = m_slider(model, COUNT, counts, text)
     # That track starts at 0, and this one at 1.
@@ -178,15 +179,6 @@ def shift(shifted: Shifted, limits: Limits, name: str) -> Film:
         Panel(f"Rebuilt with m = {shifted.m}", shifted.projections, limits, "grey"),
         Panel("What is missed", missed, (-reach, reach), "red-blue"),
     )
-
-
-def number(value: float) -> str:
-    """A weight as a reader would write it.
-
-    >>> number(-1234.5), number(0.01234)
-    ('−1,234', '0.0123')
-    """
-    return (f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}").replace("-", "−")
 
 
 def _film(slider: Slider, *reels: Panel) -> Film:

@@ -10,6 +10,7 @@ from eigencore.faces import Faces
 from eigencore.figures.live.scene import SCENE_BYTES, Motion, Slider, Stop, Terms, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
+from eigencore.figures.style import rounded
 from eigencore.images import Array, Floats, to_grey
 from eigencore.pca import Model
 from eigencore.rules import COUNT, Rule, last_component
@@ -183,5 +184,4 @@ def readout(model: Model, m: int, errors: Floats | None = None, peak: float | No
 
 
 def _signed(weight: float) -> str:
-    size = f"{abs(weight):,.0f}" if abs(weight) >= 100 else f"{abs(weight):.3g}"
-    return f"{'−' if weight < 0 else '+'} {size} ×"
+    return f"{'−' if weight < 0 else '+'} {rounded(abs(weight))} ×"

@@ -10,7 +10,7 @@ from eigencore import space
 from eigencore.figures.points import THUMBNAIL_CELLS
 from eigencore.images import Floats, shape_within, shrink
 from pages.ui.state.view import View
-from pages.ui.widgets.component import mount
+from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.gallery import face_thumbnail
 
 PIXELS = 20_000  # enough for the size at which the face is shown
@@ -23,7 +23,8 @@ def face_at_pointer(view: View, components: Sequence[int], start: Floats, *, cen
     layers[0] -= low
     levels = shrink(layers * (255 / (high - low)), shape_within(view.faces.shape, PIXELS))
     header = json.dumps({"shape": levels.shape[1:], "start": start.tolist()})
-    mount("plane", key="plane", data=f"{header}\n".encode() + levels.astype("<f4").tobytes())
+    packed = f"{header}\n".encode() + levels.astype("<f4").tobytes()
+    mount("plane", source("plane.js") + source("gestures.js"), key="plane", data=packed)
 
 
 def thumbnails(faces: ec.Faces, points: Floats) -> dict[int, str]:

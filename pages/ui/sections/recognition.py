@@ -12,6 +12,7 @@ import eigencore as ec
 from eigencore.figures import recognition as charts
 from eigencore.figures import variance
 from eigencore.figures.pixels import around_zero, thumbnail
+from eigencore.figures.style import rounded
 from eigencore.recognition import Curve, Recognition
 from pages.ui import text
 from pages.ui.state import choices, results
@@ -303,7 +304,7 @@ def _ranking(fit: Fit, query: int, **settings: Any) -> str:
         columns = (search.faces, search.distances, bars, colours)
         rows = zip(*(column[:, place].tolist() for column in columns), strict=True)
         readings = [
-            Reading(_short(distance), names[face], bar, colour, face)
+            Reading(rounded(distance), names[face], bar, colour, face)
             for face, distance, bar, colour in rows
         ]
         shown.append(Meter(title, [Reading("–", "", 0), *readings]))
@@ -318,10 +319,6 @@ def _answers(fit: Fit, query: int, **settings: Any) -> str:
     verdicts = {face: _verdict(faces, query, face) for face in set(nearest)}
     readings = [Reading("No answer", NO_WEIGHTS, None, "grey"), *map(verdicts.__getitem__, nearest)]
     return pack([Meter("", readings)], {face: _portrait(faces, face) for face in verdicts})
-
-
-def _short(distance: float) -> str:
-    return f"{distance:,.0f}" if distance >= 100 else f"{distance:.3g}"
 
 
 def _verdict(faces: ec.Faces, query: int, match: int) -> Reading:

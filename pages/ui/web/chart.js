@@ -5,6 +5,7 @@ function receive({ data, parentElement }) {
   const chart = parentElement.querySelector(".chart") ?? newChart(parentElement, about.name);
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);
   chart.style.minWidth = `${about.least_width}px`;
+  if (about.choice) chart.tabIndex = 0; // for the arrow keys
   chart.news = { about, figure };
   if (chart.isInView) catchUp(chart); // otherwise it must not hold up the rest of the page
   return () => {
@@ -28,6 +29,7 @@ function newChart(parent, name) {
     if (chart.figure && chart.isInView) chart.frame ??= requestAnimationFrame(() => ((chart.frame = null), chart.m === undefined || follow(chart)));
   };
   addEventListener("eigencore-m", chart.onM);
+  allowTurning(chart);
   // Hovering, zooming, saving and printing need the figure itself.
   chart.onpointerenter = chart.rest = async () => {
     await catchUp(chart);
@@ -82,7 +84,7 @@ function draw(chart, { data, layout }) {
   const margin = Object.fromEntries(Object.entries(layout.margin ?? {}).map(([side, pixels]) => [side, pixels * scale]));
   const fitted = { width: chart.clientWidth, height: chart.clientHeight, margin, ...(isStill && { dragmode: false }) };
   const isNew = !chart.layout;
-  Plotly.react(chart, data.map(withOneDot), { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
+  Plotly.react(chart, turned(chart, data, layout).map(withOneDot), { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
     displaylogo: false,
     displayModeBar: !isStill && "hover",
     doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
@@ -151,24 +153,17 @@ function clip(chart, pathTowards) {
 // under a thumbnail it is a hidden point. So we work out what is at the place that was clicked.
 function reportClicks(chart, report) {
   chart.onpointerdown = (down) => {
-    if (down.button || !down.target.closest(".nsewdrag, canvas")) return;
+    if (down.button || !down.target.closest(".nsewdrag")) return;
     const value = thumbnailAt(chart, down) ?? pointAt(chart, down);
-    const finish = (up) => value !== undefined && Math.hypot(up.x - down.x, up.y - down.y) < 8 && report(value);
+    const finish = (up) => value !== undefined && isClick(down, up) && report(value);
     addEventListener("pointerup", finish, { once: true, capture: true });
   };
 }
 
 // Where a point of the data is on the screen.
 function placeOf(chart) {
-  const { xaxis, yaxis, scene } = chart._fullLayout;
-  const box = (scene?._scene.container ?? chart).getBoundingClientRect();
-  if (!scene) return (x, y) => [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
-  const { dataScale, glplot: { cameraParams: { projection, view, model } } } = scene._scene;
-  const camera = [projection, view, model].map((matrix) => new DOMMatrix([...matrix])).reduce((a, b) => a.multiply(b));
-  return (...point) => {
-    const { x, y, w } = camera.transformPoint(new DOMPoint(...point.map((value, i) => value * dataScale[i])));
-    return [box.x + (box.width * (1 + x / w)) / 2, box.y + (box.height * (1 - y / w)) / 2];
-  };
+  const [{ xaxis, yaxis }, box] = [chart._fullLayout, chart.getBoundingClientRect()];
+  return (x, y) => [box.x + xaxis._offset + xaxis.d2p(x), box.y + yaxis._offset + yaxis.d2p(y)];
 }
 
 function thumbnailAt(chart, click) {
@@ -185,9 +180,9 @@ function thumbnailAt(chart, click) {
 function pointAt(chart, click) {
   const place = placeOf(chart);
   let [least, found] = [16]; // pixels from a marker's edge
-  for (const { x, y, z, customdata, marker, visible, hoverinfo } of chart._fullData)
+  for (const { x, y, customdata, marker, visible, hoverinfo } of chart._fullData)
     for (let i = 0; visible === true && hoverinfo !== "skip" && i < x.length; i++) {
-      const [across, down] = place(x[i], y[i], z?.[i]);
+      const [across, down] = place(x[i], y[i]);
       const [gap, radius] = [Math.hypot(click.x - across, click.y - down), marker.size / 2];
       const miss = gap < radius ? gap / radius - 1 : gap - radius;
       if (miss <= least) [least, found] = [miss, customdata[i]];
@@ -223,7 +218,6 @@ function theme(chart, size) {
       plot_bgcolor: paper,
       xaxis: { ...axis, showgrid: false },
       yaxis: axis,
-      scene: { xaxis: axis, yaxis: axis, zaxis: axis },
     },
   };
 }

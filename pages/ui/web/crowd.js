@@ -8,18 +8,18 @@ const isCrowd = ({ uid, type }) => uid?.startsWith("crowd") && type === "scatter
 const withDots = (most) => (trace) => (isCrowd(trace) ? { ...trace, marker: { ...trace.marker, maxdisplayed: most } } : trace);
 const [withOneDot, withEveryDot] = [withDots(1), withDots(0)];
 
-function drawCrowds(chart) {
+const drawCrowds = (chart) => chart._fullData.filter(isCrowd).forEach((trace) => drawCrowd(chart, trace));
+
+function drawCrowd(chart, { uid, x, y, marker, visible }) {
+  if (visible !== true) return;
   const { xaxis, yaxis } = chart._fullLayout;
-  for (const { uid, x, y, marker, visible } of chart._fullData.filter(isCrowd)) {
-    if (visible !== true) continue;
-    const isInSight = (axis, pixel) => pixel > -marker.size && pixel < axis._length + marker.size;
-    const layers = Array(marker.opacity < 1 ? LAYERS : 1).fill("");
-    x.forEach((_, i) => {
-      const [across, down] = [xaxis.c2p(x[i]), yaxis.c2p(y[i])];
-      // A line of no length with round ends is a dot.
-      if (isInSight(xaxis, across) && isInSight(yaxis, down)) layers[i % layers.length] += `M${across} ${down}h0`;
-    });
-    const look = `stroke="${marker.color}" stroke-opacity="${marker.opacity}" stroke-width="${marker.size}" stroke-linecap="round"`;
-    chart.querySelector(`.scatterlayer .trace${uid} .points`).innerHTML = layers.map((dots) => `<path class="dots" d="${dots}" ${look}/>`).join("");
-  }
+  const isInSight = (axis, pixel) => pixel > -marker.size && pixel < axis._length + marker.size;
+  const layers = Array(marker.opacity < 1 ? LAYERS : 1).fill("");
+  x.forEach((_, i) => {
+    const [across, down] = [xaxis.c2p(x[i]), yaxis.c2p(y[i])];
+    // A line of no length with round ends is a dot.
+    if (isInSight(xaxis, across) && isInSight(yaxis, down)) layers[i % layers.length] += `M${across} ${down}h0`;
+  });
+  const look = `stroke="${marker.color}" stroke-opacity="${marker.opacity}" stroke-width="${marker.size}" stroke-linecap="round"`;
+  chart.querySelector(`.scatterlayer .trace${uid} .points`).innerHTML = layers.map((dots) => `<path class="dots" d="${dots}" ${look}/>`).join("");
 }

@@ -1,4 +1,6 @@
 // The face at a point of Face space: a sum of the layers from sections/face_space.py.
+const PIXELS_A_KEY = 16;
+
 function receive({ data, parentElement }) {
   const end = data.indexOf(10);
   const { shape: [height, width, channels = 1], start } = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
@@ -22,28 +24,42 @@ function receive({ data, parentElement }) {
   }
   const rest = () => (cross.remove(), paint(start, "At the ring"));
 
+  // In 3-D a drag turns the chart instead.
+  const isFlat = (chart) => start.length === 2 && chart?._fullLayout?.dragmode === false;
+  let point; // under the cross
+
+  // Puts the cross this many pixels along each axis.
+  function moveCross(chart, ...pixels) {
+    const axes = [chart._fullLayout.xaxis, chart._fullLayout.yaxis];
+    const within = axes.map((axis, i) => Math.max(0, Math.min(axis._length, pixels[i])));
+    if (!cross.isConnected) chart.appendChild(cross), chart.once("plotly_afterplot", rest);
+    cross.style.translate = axes.map((axis, i) => `${axis._offset + within[i]}px`).join(" ");
+    paint((point = axes.map((axis, i) => axis.p2d(within[i]))), "At the cross");
+  }
+
   function drag(down) {
-    const chart = down.target.closest?.(".nsewdrag") && down.target.closest(".chart");
-    if (chart?._fullLayout.dragmode !== false || down.button) return;
-    const held = new AbortController();
-    function move({ clientX, clientY }) {
+    const chart = down.target.closest?.(".nsewdrag")?.closest(".chart");
+    if (!isFlat(chart) || down.button) return;
+    function move({ x, y }) {
       const [box, { xaxis, yaxis }] = [chart.getBoundingClientRect(), chart._fullLayout];
-      const within = (axis, pixel) => Math.max(0, Math.min(axis._length, pixel - axis._offset));
-      const [x, y] = [within(xaxis, clientX - box.x), within(yaxis, clientY - box.y)];
-      if (!cross.isConnected) chart.appendChild(cross), chart.once("plotly_afterplot", rest);
-      cross.style.translate = `${xaxis._offset + x}px ${yaxis._offset + y}px`;
-      paint([xaxis.p2d(x), yaxis.p2d(y)], "At the cross");
+      moveCross(chart, x - box.x - xaxis._offset, y - box.y - yaxis._offset);
     }
     move(down);
-    // CSS's touch-action does not reach into an SVG, so the page would scroll away under a finger.
-    down.target.addEventListener("touchmove", (event) => event.preventDefault(), { signal: held.signal, passive: false });
-    addEventListener("pointermove", (event) => (figure.classList.add("held"), move(event)), held);
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (figure.classList.remove("held"), held.abort()), held);
+    whileHeld(down, (pointer) => (figure.classList.add("held"), move(pointer)), () => figure.classList.remove("held"));
+  }
+
+  function step(event) {
+    const chart = event.target;
+    if (!isFlat(chart)) return;
+    const [{ xaxis, yaxis }, [x, y]] = [chart._fullLayout, cross.isConnected ? point : start];
+    onArrow(event, (across, down) => moveCross(chart, xaxis.d2p(x) + PIXELS_A_KEY * across, yaxis.d2p(y) + PIXELS_A_KEY * down));
   }
 
   figure.stop?.();
-  figure.stop = () => (cross.remove(), removeEventListener("pointerdown", drag, true));
-  addEventListener("pointerdown", drag, true);
+  const listening = new AbortController();
+  figure.stop = () => (cross.remove(), listening.abort());
+  addEventListener("pointerdown", drag, { capture: true, signal: listening.signal });
+  addEventListener("keydown", step, listening);
   rest();
   return () => figure.stop();
 }

@@ -9,7 +9,9 @@ from pages.ui.state.kinds import Choice
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
 
-SCRIPT = source("chart.js") + source("crowd.js") + source("preparing.js")
+SCRIPT = "".join(
+    source(f"{name}.js") for name in ("chart", "crowd", "gestures", "turning", "preparing")
+)
 
 
 def plot(
@@ -17,9 +19,9 @@ def plot(
 ) -> None:
     """A chart. A click sets `choice` to the point's `customdata`.
 
-    `st.plotly_chart` builds a changed chart from nothing, twice over, losing its zoom, and it
-    reports no clicks in 3-D. Ours updates the chart in place, and a chart from
-    `figures.following` also follows m's slider during a drag.
+    `st.plotly_chart` builds a changed chart from nothing, twice over, and loses its zoom. Ours
+    updates the chart in place, and a chart from `figures.following` also follows m's slider during
+    a drag.
     """
     about = {"name": name, "choice": choice and choice.name, "least_width": least_width}
     if "follow" in (figure.layout.meta or {}):

@@ -6,6 +6,7 @@ import streamlit as st
 
 import eigencore as ec
 from eigencore.figures.pixels import around_zero
+from eigencore.figures.style import rounded
 from eigencore.lesson import charts, directions, drawings, scenes
 from eigencore.rules import last_component
 from pages.ui.sections.learn.layout import explain, face_button, pixel_of, show_drawing, show_film
@@ -79,7 +80,7 @@ def growing_sum(view: View) -> None:
     tiles = image_tiles([model.mean], ["mean face"], faces.value_range)
     first = model.project(faces.images[view.face], min(FIRST_TERMS, model.rank))
     for image, w in zip(model.eigenfaces[:FIRST_TERMS], first, strict=True):
-        tiles += image_tiles([image], [f"× {scenes.number(w)}"], around_zero(image))
+        tiles += image_tiles([image], [f"× {rounded(w)}"], around_zero(image))
     gallery("The first terms", tiles, FIRST_TERMS + 1)
     explain(
         "The sum starts from the mean face. Each **term** is one eigenface times its weight, and "

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 import eigencore as ec
+from eigencore.figures.style import rounded
 from eigencore.lesson import drawings, plane
-from eigencore.lesson.scenes import number
 from pages.ui.sections.learn.layout import explain, face_button, pixel_of, show_drawing
 from pages.ui.state import choices
 from pages.ui.state.kinds import Number, reset
@@ -20,7 +20,7 @@ def numbers(view: View) -> None:
     faces = view.faces
     pixel = pixel_of(choices.LENS, view, plane.busiest_pixel(faces.images[view.face]))
     show_drawing("numbers", drawings.numbers(faces, view.face), {choices.LENS: pixel})
-    low, high = map(number, faces.value_range)
+    low, high = map(rounded, faces.value_range)
     holds = "three numbers: its red, green and blue" if faces.is_colour else "one number"
     way = "row by row" if faces.layout.order == "C" else "column by column"
     explain(
