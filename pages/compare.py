@@ -30,7 +30,6 @@ view = open_page(
 view = start_early(view, view.m_needs)
 faces, model, m = view.faces, view.model, view.m
 subject = chosen_face(view, psnr=True)
-idle.plan_first([next_face(view, psnr=True)])
 
 face_picker(view)
 stage = st.container()
@@ -83,7 +82,8 @@ with right:
     )
 
 st.subheader(f"{text.plain(faces.describe(view.face))}, as m grows", anchor=False)
-growth_strip(view, subject, colours, centred=centred)
+growth_strip(view, colours, centred=centred)
+idle.plan_first([next_face(view, colours, centred=centred)])
 
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu) \qquad \hat x = \mu + U_m w")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import eigencore as ec
 from pages.ui.widgets.gallery import face_thumbnail
-from tests.browser import dots, drawn, grab, grey, named_m, settle
+from tests.browser import dots, drawn, go_to, grab, grey, named_m, settle
 
 AT_POINT = "canvas[aria-label='The face at this point']"
 # What is on screen, in the units of the x axis, which is read off its tick labels.
@@ -122,14 +122,21 @@ def test_a_chart_out_of_view_is_drawn_only_when_it_is_needed(page, url, model, c
     assert_allclose(chart.evaluate(WEIGHTS)[:60], model.project(ec.sample().images[1], 60))
 
 
-def test_the_script_that_shows_code_is_loaded_in_a_pause_and_then_used(page, url):
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
+def test_streamlit_s_large_scripts_are_loaded_in_a_pause_and_then_used(page, url):
     with page.expect_response(re.compile("SyntaxHighlighter")):
-        page.goto(f"{url}/under_the_hood")
+        page.goto(url)
+    settle(page)
+    expect(page.get_by_text("Hidden").first).to_be_hidden()
+    large = """performance.getEntriesByType("resource")
+      .filter((file) => file.name.endsWith(".js") && file.decodedBodySize > 5000)
+      .map((file) => file.name)"""
+    page.wait_for_load_state("networkidle")
+    page.evaluate("performance.clearResourceTimings()")
+    for name in ("Data", "Variance", "Face space", "Under the hood"):
+        go_to(page, name)
     page.get_by_role("radio", name="In Python").click()
     expect(page.locator("code .token").first).to_be_visible()
-    assert sum("SyntaxHighlighter" in address for address in requested) == 1
+    assert page.evaluate(large) == []
 
 
 def test_a_chart_saved_after_a_step_has_its_mark_and_only_the_kept_part(page, url):

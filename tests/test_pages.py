@@ -89,7 +89,8 @@ def drop(app, kind="dataset", **files):
 
 def live(app):
     """The readouts and exact images that the first live view was sent."""
-    payload = next(e.proto.bytes for e in app.get("bidi_component") if e.proto.bytes[:1] == b"{")
+    sent = (element.proto for element in app.get("bidi_component"))
+    payload = next(proto.bytes for proto in sent if proto.component_name == "live")
     line, _, body = payload.partition(b"\n")
     header = json.loads(line)
     shapes = [panel["shape"] for panel in header["panels"]]

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from threading import Lock
 
 import eigencore as ec
@@ -26,6 +27,7 @@ def tasks_for(faces: ec.Faces) -> list[Task]:
     return [
         partial(model_with, faces, 1),
         partial(results.leading_weights, faces),
+        partial(import_module, "eigencore._scipy"),  # which Learn needs for its first step
         *([partial(_start_shaping, faces)] if is_small else []),
         # This has a fit of its own. On a large dataset, what follows must wait for the whole fit.
         *recognition.first_visit(faces),

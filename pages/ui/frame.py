@@ -20,10 +20,10 @@ from pages.ui.state.uploads import Refusal, refuse
 from pages.ui.state.view import View
 from pages.ui.state.waiting import showing_waits
 from pages.ui.widgets import controls, uploader
-from pages.ui.widgets.chart import preload_scripts
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.early import finishing_later
 from pages.ui.widgets.progress import wait_for
+from pages.ui.widgets.rehearsal import rehearse
 from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = source("icon.svg"), source("logo.svg")
@@ -163,7 +163,7 @@ def _talk_to_browser() -> None:
     }
     with backstage:
         mount("page", SCRIPT, STYLE, key="answer", data=answer)
-        preload_scripts()
+        rehearse()
         _stay_alive()
     if not is_for_this_session:
         st.stop()  # the browser is about to send the address to start from

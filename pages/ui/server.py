@@ -46,7 +46,6 @@ def routes() -> list[Route]:
         Route(BASE + "/api/upload/{kind}", _upload, methods=["PUT"]),
         Route(BASE + "/api/download/{id}", _download),
         Route(BASE + "/api/plotly.js", lambda _: FileResponse(PLOTLY)),
-        Route(BASE + "/api/highlighter.js", _highlighter),
     ]
 
 
@@ -115,13 +114,6 @@ def _index_html() -> str:
     """Streamlit's own HTML, with the one script of ours that must run before it connects."""
     script = f"<script>const RUN_ENDS = {list(RUN_ENDS)};{source('bursts.js')}</script>"
     return INDEX.read_text("utf-8").replace("</head>", f"{script}</head>")
-
-
-def _highlighter(_: Request) -> Response:
-    """Imports the script with which Streamlit shows code. Its name changes with each release."""
-    found = INDEX.parent.glob("static/js/StreamlitSyntaxHighlighter.*.js")
-    imports = "".join(f'import "../static/js/{script.name}";' for script in found)
-    return Response(imports, media_type="text/javascript")
 
 
 async def _upload(request: Request) -> Response:

@@ -1,6 +1,9 @@
 // Shows a Plotly figure from chart.py, in the page's theme.
-function receive({ data, parentElement }) {
-  if (!data) return void (globalThis.eigencorePrepared ??= prepareInPauses());
+function receive({ data, parentElement, setTriggerValue }) {
+  if (!data) {
+    globalThis.eigencoreRehearse = (part) => setTriggerValue("part", part);
+    return void (globalThis.eigencorePrepared ??= prepareInPauses());
+  }
   const [about, figure] = JSON.parse(new TextDecoder().decode(data));
   const chart = parentElement.querySelector(".chart") ?? newChart(parentElement, about.name);
   chart.style.setProperty("--height", `${figure.layout.height / 16}rem`);

@@ -1,5 +1,6 @@
 // Captioned thumbnails. A click chooses one, or leaves it out and brings it back.
-function receive({ data, parentElement }) {
+function receive({ data: bytes, parentElement }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const grid = parentElement.querySelector(".gallery") ?? parentElement.appendChild(document.createElement("div"));
   grid.className = `gallery ${data.style}`;
   grid.style.setProperty("--columns", data.columns);

@@ -2,8 +2,8 @@
 
 const QUIET = 2500; // milliseconds without a click or a key that make a pause
 
-// Each of these takes a good part of a second: Plotly, its first chart, and the script with which
-// Streamlit shows code. None may fall in a drag, nor hold up a page that is about to arrive.
+// Each of these takes a good part of a second: Plotly, its first chart, and each part of
+// rehearsal.py. None may fall in a drag, nor hold up a page that is about to arrive.
 async function prepareInPauses() {
   let lastUsed = performance.now();
   for (const type of ["pointerdown", "input", "keydown", "eigencore-m"]) addEventListener(type, () => (lastUsed = performance.now()), true);
@@ -16,10 +16,12 @@ async function prepareInPauses() {
   await aPause();
   await plotlyLoaded();
   await aPause();
-  const rehearsal = [{ y: [0, 1], fill: "tozeroy" }, { y: [1, 0], mode: "markers" }];
-  Plotly.purge(await Plotly.newPlot(document.createElement("div"), rehearsal));
-  await aPause();
-  import(`${location.origin}${eigencore.root}api/highlighter.js`).catch(console.warn);
+  const traces = [{ y: [0, 1], fill: "tozeroy" }, { y: [1, 0], mode: "markers" }];
+  Plotly.purge(await Plotly.newPlot(document.createElement("div"), traces));
+  for (const part of ["controls", "printouts"]) {
+    await aPause();
+    eigencoreRehearse(part);
+  }
 }
 
 const plotlyLoaded = () => (globalThis.eigencorePlotly ??= new Promise(loadPlotly));

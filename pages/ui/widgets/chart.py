@@ -3,6 +3,7 @@
 import json
 
 import plotly.graph_objects as go
+import plotly.io
 
 from pages.ui.state import address
 from pages.ui.state.kinds import Choice
@@ -12,6 +13,8 @@ from pages.ui.widgets.save import offer
 SCRIPT = "".join(
     source(f"{name}.js") for name in ("chart", "crowd", "gestures", "turning", "preparing")
 )
+
+plotly.io.templates.default = None  # chart.js brings its own, and copying one takes time
 
 
 def plot(
@@ -36,8 +39,3 @@ def plot(
         key=f"chart-{name}".replace(" ", "-"),
         data=f"[{json.dumps(about)},{figure.to_json(validate=False, remove_uids=False)}]".encode(),
     )
-
-
-def preload_scripts() -> None:
-    """Let the browser load large scripts in a pause, so that the first chart need not wait."""
-    mount("chart", SCRIPT, key="plotly")

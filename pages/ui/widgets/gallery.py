@@ -1,5 +1,6 @@
 """Grids of thumbnails, some to look at and some to click."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -51,7 +52,9 @@ def gallery(
     }
     if left_out is not None:
         data |= {"left_out": list(left_out), "received": address.received()}
-    mount("gallery", key=f"gallery-{name}", data=data)
+    mount(
+        "gallery", key=f"gallery-{name}", data=json.dumps(data).encode()
+    )  # bytes are quicker to send
 
     def sheet() -> bytes:
         pictures = ((from_data_uri(tile.source), tile.caption) for tile in tiles)

@@ -23,7 +23,7 @@ from pages.ui.state.idle import Task
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
-from pages.ui.widgets.gallery import gallery, image_tiles
+from pages.ui.widgets.gallery import Tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view
 
 
@@ -73,21 +73,15 @@ def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Su
     return _subject_of(view.fit, view.face, view.rule.name, psnr, with_sum)
 
 
-def next_face(view: View, *, psnr: bool = False) -> Task:
-    """Work ahead on what `chosen_face` will give after a click on +."""
+def next_face(view: View, colours: Colours, *, centred: bool) -> Task:
+    """Work ahead on what Compare will need after a click on +."""
     face = min(view.face + 1, len(view.faces) - 1)
-    return partial(_subject_of, view.fit, face, view.rule.name, psnr, False)
+    return partial(_stage_tiles, view.fit, face, view.rule.name, colours, centred)
 
 
-def growth_strip(
-    view: View, subject: Subject, colours: Colours = "grey", *, centred: bool = False
-) -> None:
-    """The face at a row of growing m."""
-    captions = (f"m = {m}" for m in subject.stages)
-    offset = view.model.mean if centred else 0
-    limits = own_limits(subject.image - offset) if centred else view.faces.value_range
-    stages = (stage - offset for stage in subject.stages.values())
-    tiles = image_tiles(stages, captions, limits, colours)
+def growth_strip(view: View, colours: Colours, *, centred: bool) -> None:
+    """The chosen face at a row of growing m."""
+    tiles = _stage_tiles(view.fit, view.face, view.rule.name, colours, centred)
     gallery("As m grows", tiles, len(STRIP), about=view.faces.describe(view.face))
 
 
@@ -106,6 +100,16 @@ def _subject_of(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> S
     icons = partial(_icons, fit) if with_sum else None
     image = fit.faces.images[face]
     return projection.prepare(fit.faces, fit.model, image, RULES[rule], psnr=psnr, icons=icons)
+
+
+@small_results.remember()
+def _stage_tiles(fit: Fit, face: int, rule: str, colours: Colours, centred: bool) -> list[Tile]:
+    subject = _subject_of(fit, face, rule, True, False)  # the one that Compare draws
+    captions = (f"m = {m}" for m in subject.stages)
+    offset = fit.model.mean if centred else 0
+    limits = own_limits(subject.image - offset) if centred else fit.faces.value_range
+    stages = (stage - offset for stage in subject.stages.values())
+    return image_tiles(stages, captions, limits, colours)
 
 
 @small_results.remember()
