@@ -27,8 +27,8 @@ from pages.ui.widgets.rehearsal import rehearse
 from pages.ui.widgets.save import save_menu
 
 ICON, LOGO = source("icon.svg"), source("logo.svg")
-SCRIPT = source("page.js") + source("saving.js")
-STYLE = source("page.css") + source("progress.css")
+SCRIPT = source("page.js", "saving.js")
+STYLE = source("page.css", "progress.css")
 
 
 class Page(NamedTuple):

@@ -24,7 +24,7 @@ def face_at_pointer(view: View, components: Sequence[int], start: Floats, *, cen
     levels = shrink(layers * (255 / (high - low)), shape_within(view.faces.shape, PIXELS))
     header = json.dumps({"shape": levels.shape[1:], "start": start.tolist()})
     packed = f"{header}\n".encode() + levels.astype("<f4").tobytes()
-    mount("plane", source("plane.js") + source("gestures.js"), key="plane", data=packed)
+    mount("plane", source("plane.js", "gestures.js"), key="plane", data=packed)
 
 
 def thumbnails(faces: ec.Faces, points: Floats) -> dict[int, str]:

@@ -1,4 +1,4 @@
-// The pointer and the arrow keys on Face space's chart.
+// The pointer and the arrow keys, for the components that can be dragged.
 
 const isClick = (down, up) => Math.hypot(up.x - down.x, up.y - down.y) < 8;
 

@@ -4,7 +4,6 @@ const DEGREES_A_PIXEL = 0.4;
 const DEGREES_A_KEY = 10;
 
 const canTurn = (chart) => chart.layout?.meta?.up && chart.layout.dragmode === false;
-const floats = ({ bdata }) => new Float32Array(Uint8Array.from(atob(bdata), (letter) => letter.charCodeAt()).buffer);
 
 // The traces as they look after the visitor's turn.
 function turned(chart, traces, { meta }) {
@@ -12,7 +11,7 @@ function turned(chart, traces, { meta }) {
   const { spin, tilt } = chart.turn;
   const { m11, m21, m31, m12, m22, m32 } = new DOMMatrix().rotateAxisAngle(1, 0, 0, tilt).rotateAxisAngle(...meta.up, spin);
   return traces.map((trace) => {
-    const [x, y, depth] = (trace.meta.decoded ??= [trace.x, trace.y, trace.meta.depth].map(floats));
+    const [x, y, depth] = (trace.meta.decoded ??= [trace.x, trace.y, trace.meta.depth].map(({ bdata }) => floatsOf(bdata)));
     const along = (a, b, c) => x.map((_, i) => a * x[i] + b * y[i] + c * depth[i]);
     return { ...trace, meta: null, x: along(m11, m21, m31), y: along(m12, m22, m32) };
   });

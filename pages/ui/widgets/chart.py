@@ -10,9 +10,7 @@ from pages.ui.state.kinds import Choice
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
 
-SCRIPT = "".join(
-    source(f"{name}.js") for name in ("chart", "crowd", "gestures", "turning", "preparing")
-)
+SCRIPT = source("chart.js", "crowd.js", "turning.js", "gestures.js", "base64.js", "preparing.js")
 
 plotly.io.templates.default = None  # chart.js brings its own, and copying one takes time
 

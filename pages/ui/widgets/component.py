@@ -23,6 +23,6 @@ def mount(name: str, script: str = "", style: str = "", **arguments: Any) -> Any
 
 
 @cache
-def source(name: str) -> str:
-    """A file in web/."""
-    return (WEB / name).read_text("utf-8")
+def source(*names: str) -> str:
+    """These files in web/, end to end."""
+    return "".join((WEB / name).read_text("utf-8") for name in names)

@@ -13,12 +13,12 @@ from pages.ui.state import address, choices
 from pages.ui.state.kinds import Choice, Numbers
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
-from pages.ui.widgets.component import WEB, mount
+from pages.ui.widgets.component import WEB, mount, source
 from pages.ui.widgets.live import live_view
 from pages.ui.widgets.save import saved_as_drawn
 
 SOURCES = {path.name: path.read_text("utf-8") for path in sorted((WEB / "learn").iterdir())}
-DRAWINGS = "\n".join(
+DRAWINGS = source("gestures.js", "base64.js") + "\n".join(
     SOURCES[f"{part}.js"] for part in ("main", "kit", "numbers", "points", "line", "weight")
 )
 MOST_FRAMES = 40  # of a saved animation

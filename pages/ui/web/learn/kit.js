@@ -15,11 +15,6 @@ function set(element, attributes, text = "") {
 }
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-function bytesOf(base64) {
-  const letters = atob(base64);
-  return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
-}
-const floatsOf = (base64) => new Float32Array(bytesOf(base64).buffer);
 const dots = (places) => places.map((place) => `M${place}h0`).join(""); // round caps make them dots
 const through = (places) => `M${places.join("L")}`;
 
@@ -103,12 +98,7 @@ function onDrag(area, hand, changes) {
 // `changes` turns an arrow key's [down, right] into new values. Shift takes five steps at once.
 function onArrows(element, label, hand, changes) {
   set(element, { tabindex: 0, role: "button", "aria-label": label, "aria-description": "The arrow keys move it." });
-  element.onkeydown = (event) => {
-    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    hand.move(changes(step.map((way) => way * (event.shiftKey ? 5 : 1))));
-  };
+  element.onkeydown = (event) => onArrow(event, (right, down) => hand.move(changes([down, right].map((way) => way * (event.shiftKey ? 5 : 1)))));
   element.onkeyup = element.onblur = hand.release;
 }
 
