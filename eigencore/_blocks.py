@@ -157,6 +157,9 @@ class DataMatrix:
         buffer = np.empty(min(size, self.shape[axis]) * self.shape[1 - axis])
         for part, block in self._blocks(axis, size):
             out = buffer[: block.size].reshape(block.shape)
+            if block.dtype != out.dtype:  # `subtract` would convert it too, but more slowly
+                np.copyto(out, block)
+                block = out
             yield part, np.subtract(block, face[part] if axis else face, out=out)
 
     def _blocks(self, axis: int, size: int) -> Iterator[tuple[slice, Array]]:

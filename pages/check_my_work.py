@@ -6,7 +6,12 @@ import streamlit as st
 
 from pages.ui import text
 from pages.ui.frame import open_page
-from pages.ui.sections.check_my_work import example_verdicts, show_marks, show_verdicts
+from pages.ui.sections.check_my_work import (
+    example_faces,
+    example_verdicts,
+    show_marks,
+    show_verdicts,
+)
 from pages.ui.state import choices, work
 from pages.ui.state.answers import Answers
 from pages.ui.state.fits import model_of
@@ -70,5 +75,7 @@ elif answers:
 else:
     if choices.ANSWERS.text:
         text.show_lost("The files that you sent are", "Upload them again.")
-    st.subheader("An example, until you upload yours", anchor=False)
-    show_verdicts(example_verdicts(faces))
+    shown = example_faces(faces)
+    where = "" if shown is faces else " on the built-in faces"
+    st.subheader(f"An example{where}, until you upload yours", anchor=False)
+    show_verdicts(example_verdicts(shown))

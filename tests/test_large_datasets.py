@@ -14,12 +14,13 @@ import eigencore as ec
 from eigencore.compact import CompactModel, fit_compact
 from eigencore.io.export import dataset_npz
 from pages.ui import ahead
+from pages.ui.sections.learn import limits
 from pages.ui.state import fits, results
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import shaping
 from pages.ui.widgets import early
 from tests.browser import drawn, grab, grey, named_m, serve
-from tests.test_pages import VIEWS, drop, live, meters, run, visit, widget
+from tests.test_pages import VIEWS, drop, live, meters, npy, run, visit, widget
 
 # The app, with every dataset taken as large. The whole fit waits until a file appears.
 HELD_BACK = """
@@ -69,6 +70,15 @@ def test_the_first_pages_need_not_wait_for_the_whole_fit(app, gate, small):
     assert live(run(app))[0] == words
 
 
+def test_the_bases_and_the_checker_s_example_need_not_wait_either(gate, small, monkeypatch):
+    monkeypatch.setattr(fits, "MOST_SIDE", 300)  # which the built-in faces are under
+    monkeypatch.setattr(limits, "is_large", lambda _: True)  # or that step would hold some out
+    app = drop(visit("Data"), faces_npy=npy(small.images))
+    assert "on the built-in faces" in visit("Check my work", app).subheader[0].value
+    _, (*_, by_eigenfaces, face) = live(visit("Learn", app, step="bases", m="200"))
+    assert_allclose(by_eigenfaces, ec.fit(small.images).reconstruct(face, 200), atol=1e-6)
+
+
 def test_a_field_takes_a_component_that_is_yet_to_be_found(app):
     assert widget(visit("Eigenfaces", app), "number_input", "component").max == 279
 
@@ -97,8 +107,9 @@ def test_recognition_is_prepared_without_waiting_for_the_whole_fit(gate, small):
 
 def test_every_m_stays_available(app, gate, small):
     gate.set()
-    _, (_, projection, _) = live(visit("Compare", app, m="250", face="7"))
-    assert_allclose(projection, ec.fit(small).reconstruct(small.images[7], 250), atol=1e-6)
+    for m in (250, 0, 40):
+        _, (_, projection, _) = live(visit("Compare", app, m=str(m), face="7"))
+        assert_allclose(projection, ec.fit(small).reconstruct(small.images[7], m), atol=1e-6)
     assert isinstance(fits.model_of(small), CompactModel)
     for m in (30, 250):
         scores = meters(visit("Recognition", app, m=str(m)), "scores")

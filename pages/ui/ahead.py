@@ -34,7 +34,7 @@ def tasks_for(faces: ec.Faces) -> list[Task]:
         lambda: results.error_curves(Fit(faces, model_of(faces))),
         *([] if is_small else [lambda: shaping(faces).result()]),
         partial(face_space, faces),
-        partial(check_my_work.example_verdicts, faces),
+        lambda: check_my_work.example_verdicts(check_my_work.example_faces(faces)),
         *(partial(your_photo.example, name) for name in your_photo.EXAMPLES),
         *(partial(_route, faces, place) for place in range(3)),
         *recognition.first_clicks(faces),

@@ -81,16 +81,18 @@ def panels(
     centred: bool = False,
     colours: Colours = "grey",
     title: str = "Original",
+    rebuilt: Floats | None = None,
 ) -> list[Panel]:
-    """The image, its projection and perhaps their difference."""
-    image, projection = subject.image, model.combine(subject.weights[:m])
+    """The image, its projection and perhaps their difference. `rebuilt` saves projecting."""
+    image = subject.image
+    projection = model.combine(subject.weights[:m]) if rebuilt is None else rebuilt
     offset, scale = (model.mean, None) if centred else (0, limits)
     shown = [
         Panel(title, image - offset, scale, colours),
         Panel("Projection", projection - offset, scale, colours),
     ]
     if residual:
-        first, now = (image - rebuilt for rebuilt in (model.mean, projection))
+        first, now = image - model.mean, image - projection
         name = "Residual"
         if image.ndim == 3:
             first, now, name = to_grey(first), to_grey(now), "Residual in brightness"

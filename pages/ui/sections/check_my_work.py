@@ -8,8 +8,8 @@ import eigencore as ec
 from eigencore.checking import Marks, Verdict, check
 from eigencore.figures.panels import Panel
 from pages.ui import text
-from pages.ui.state import choices
-from pages.ui.state.fits import model_of
+from pages.ui.state import choices, datasets
+from pages.ui.state.fits import is_staged, model_of
 from pages.ui.state.store import small_results
 from pages.ui.widgets.component import mount
 from pages.ui.widgets.downloads import download_button
@@ -22,6 +22,11 @@ BANNERS = {
     "slip": (st.warning, ":material/lightbulb:"),
     "unknown": (st.error, ":material/help:"),
 }
+
+
+def example_faces(faces: ec.Faces) -> ec.Faces:
+    """These faces, or the built-in ones if an example would have to wait for a long fit."""
+    return datasets.common()[datasets.BUILT_IN].faces if is_staged(faces) else faces
 
 
 @small_results.remember("Checking an example")

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 import eigencore as ec
-from eigencore.compression import growing_counts
+from eigencore.compression import build_up, growing_counts
 from eigencore.figures.live import projection
 from eigencore.figures.live.projection import STRIP, Subject
 from eigencore.figures.panels import Panel
@@ -47,11 +47,17 @@ def live_projection(
     """The chosen face beside its projection, which follows the control. Returns the panels."""
     faces, model, m = view.faces, view.model, view.m
 
-    def frame(m: int) -> Frame:
-        caption = f"{faces.describe(view.face)} · {subject.readout(model, m)}"
-        return projection.panels(model, subject, m, faces.value_range, **look), caption
+    def frames(counts: list[int]) -> list[Frame]:
+        stages = build_up(model, subject.weights, counts)  # on a large dataset, in a single pass
+        return [
+            (
+                projection.panels(model, subject, m, faces.value_range, rebuilt=stage, **look),
+                f"{faces.describe(view.face)} · {subject.readout(model, m)}",
+            )
+            for m, stage in zip(counts, stages, strict=True)
+        ]
 
-    (panels, caption), written = frame(m), None
+    ((panels, caption),), written = frames([m]), None
     if with_sum:
         panels[1] = replace(panels[1], title="≈ Projection")
         written = projection.written_sum(subject.weights, [m], partial(_icons, view.fit))
@@ -61,7 +67,7 @@ def live_projection(
         subject.scene,
         {view.rule.name: (view.rule_value, subject.readout(model, m))},
         caption=caption,
-        frames=lambda: [frame(count) for count in growing_counts(model.rank)],
+        frames=lambda: frames(growing_counts(model.rank)),
         m=m,
         sum=written,
     )

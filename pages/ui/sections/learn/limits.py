@@ -13,7 +13,7 @@ from pages.ui.frame import link
 from pages.ui.sections.learn.layout import explain, face_button, show_film
 from pages.ui.state import choices
 from pages.ui.state.cores import is_large
-from pages.ui.state.fits import model_of
+from pages.ui.state.fits import first_of, is_staged, model_of
 from pages.ui.state.idle import Task
 from pages.ui.state.store import small_results
 from pages.ui.state.view import OWN_HOLDOUT, View
@@ -26,7 +26,7 @@ FEWEST_TO_SPLIT = 10
 def three_bases(view: View) -> None:
     own_faces = view.faces
     view = _with_unseen_faces(view)
-    faces, m = view.faces, choices.M.get(min(view.model.rank, bases.MOST_DIRECTIONS))
+    faces, m = view.faces, choices.M.get(_most(view.faces))
     show_film("Three bases", _bases_at(faces, view.face, m), m, "small")
     hidden = "this step hid from PCA" if faces is not own_faces else "PCA did not learn from"
     verdict = "there is no such promise."
@@ -125,19 +125,28 @@ def _with_unseen_faces(view: View) -> View:
     return replace(view, needs_holdout=OWN_HOLDOUT) if is_quick else view
 
 
+def _contestant(faces: ec.Faces) -> ec.Model:
+    """The eigenfaces that are compared. On a large dataset they come long before all the others."""
+    return first_of(faces, bases.MOST_DIRECTIONS) if is_staged(faces) else model_of(faces)
+
+
+def _most(faces: ec.Faces) -> int:
+    return min(_contestant(faces).rank, bases.MOST_DIRECTIONS)
+
+
 def _bases_at(faces: ec.Faces, face: int, m: int) -> scenes.Film:
-    most = min(model_of(faces).rank, bases.MOST_DIRECTIONS)
+    most = _most(faces)
     return _bases(faces, face, scenes.m_stops(most, min(m, most)))
 
 
 @small_results.remember("Rebuilding the face three ways")
 def _bases(faces: ec.Faces, face: int, counts: tuple[int, ...]) -> scenes.Film:
-    return scenes.three_bases(faces, model_of(faces), face, counts)
+    return scenes.three_bases(faces, _contestant(faces), face, counts)
 
 
 @small_results.remember("Measuring the errors")
 def _contest(faces: ec.Faces, held_out: bool) -> bases.Contest:
-    return bases.contest(faces, model_of(faces), held_out=held_out)
+    return bases.contest(faces, _contestant(faces), held_out=held_out)
 
 
 @small_results.remember("Shrinking the faces")
