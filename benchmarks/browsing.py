@@ -34,7 +34,7 @@ const isPicture = (node) => node.matches?.(PICTURE) || node.querySelector?.(PICT
 const observer = new MutationObserver((records) => {
   const counts = ({ target }) => {
     const element = target.closest ? target : target.parentElement;
-    return element?.getRootNode().host || element?.closest(".stMain");
+    return element?.getRootNode().host || element?.closest(".stMain, [role=dialog]");
   };
   const addsPicture = (record) => [...record.addedNodes].some(isPicture) && counts(record);
   const hasPicture = !watch.picture && records.some(addsPicture);
@@ -70,6 +70,17 @@ DRAG = """async (range) => {
   for (const type of ["input", "change"]) range.dispatchEvent(new Event(type));
   return (1000 * frames) / (now - start);
 }"""
+# Turns Face space a little further on every frame.
+TURN = """async (chart) => {
+  const frames = 72, start = await new Promise(requestAnimationFrame);
+  let now;
+  for (let i = 0; i < frames; i++) {
+    chart.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+    now = await new Promise(requestAnimationFrame);
+  }
+  chart.dispatchEvent(new KeyboardEvent("keyup"));
+  return (1000 * frames) / (now - start);
+}"""
 
 DRAGGED = ("Home", "Compare", "Face lab", "Morph", "Caricature", "Repair", "Your photo")
 # For each page, its controls by role and name, in an order in which each changes something.
@@ -89,6 +100,8 @@ CONTROLS = {
         ("spinbutton", "Face"),
         ("radio", "Centred"),
         ("radio", "Viridis"),
+        ("button", "All faces"),
+        ("button", "Zoom"),
     ],
     "Face space": [
         ("spinbutton", "Component on y"),
@@ -211,6 +224,11 @@ def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> 
                 controls[f"{to}: {label}"] = _use(page, role, label)
                 if label in DRAGGED:
                     rates[label] = _drag(page)
+                elif label == "3-D":
+                    rates[label] = page.locator(".chart").evaluate(TURN)
+                elif label in ("All faces", "Zoom"):
+                    page.keyboard.press("Escape")
+                    settle(page)
         memory = psutil.Process(server.pid).memory_info().rss
         largest = page.evaluate("watch.largest")
     page.context.close()
