@@ -202,7 +202,8 @@ def _upload_to_faces(browser: Browser, path: Path) -> float:
 def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> Iterator[Row]:
     page = new_visitor(browser)
     page.add_init_script(STOPWATCH)
-    page.set_default_timeout(120_000)
+    errors: list[Exception] = []
+    page.on("pageerror", lambda error: errors.append(error))
     with serve(*paths) as server:
         page.goto(server.url)
         settle(page)
@@ -232,6 +233,7 @@ def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> 
         memory = psutil.Process(server.pid).memory_info().rss
         largest = page.evaluate("watch.largest")
     page.context.close()
+    assert not errors, errors[0]  # a chart that fails to draw would seem fast
     each = ", ".join(f"{where} {rate:.0f}" for where, rate in rates.items())
     yield f"{name}: frames a second in a drag", each, "30 to 60"
     yield f"{name}: Compare's animation saved", duration(saving), "3 s"

@@ -386,6 +386,17 @@ def test_every_corner_of_every_thumbnail_opens_its_own_face(page, url):
     assert page.evaluate("chosen") == [face for face, _ in pictures]
 
 
+def zoom_in(page):
+    x, y = middle(page.locator(".nsewdrag").bounding_box())
+    page.mouse.move(x - 60, y - 60)
+    page.get_by_label("Zoom in with the next drag").click()
+    page.mouse.move(x - 60, y - 60)
+    page.mouse.down()
+    page.mouse.move(x + 60, y + 60, steps=4)
+    page.mouse.up()
+    page.wait_for_function("document.querySelector('.chart').layout.dragmode === false")
+
+
 def axes_in_3d(page):
     """(3, 2, 2): where each axis starts and ends on the screen."""
     script = """paths => paths.flatMap((path) =>
@@ -437,6 +448,35 @@ def test_a_drag_or_the_keys_turn_3d_and_a_choice_keeps_the_turn(page, url, model
     expect(page).to_have_url(re.compile("face="))
     settle(page)
     assert_allclose(np.diff(axes_in_3d(page), axis=1)[:, 0] / 2, above, atol=1)
+
+
+def test_one_chart_goes_from_flat_to_3d_and_back_and_resets_to_its_own_axes(page, url, model):
+    weights = model.project(ec.sample(), 3)
+    open_face_space(page, f"{url}/face_space?show=faces&people=0")
+    for style in ("3-D", "Points", "3-D"):
+        page.get_by_role("radio", name=style).click()
+        settle(page)
+        first = dots(page, 0)
+        assert (len(first), len(dots(page, 1))) == (390, 10)
+        page.locator(".chart").press("ArrowLeft")
+        zoom_in(page)
+        assert len(dots(page, 0)) < 390
+        page.get_by_label("Reset the view").click()
+        assert_allclose(dots(page, 0), first, atol=1)
+    page.evaluate("eigencore.choose({ people: [] })")
+    settle(page)
+    assert_turned_as_one(page, weights)
+
+
+def test_a_zoom_in_3d_outlasts_a_turn_and_a_choice(page, url):
+    open_face_space(page, f"{url}/face_space?show=3d")
+    zoom_in(page)
+    page.locator(".chart").press("ArrowLeft")
+    zoomed = dots(page, 0)
+    page.get_by_role("spinbutton", name="Face", exact=True).press("ArrowUp")
+    assert_chosen(page, 1)
+    assert len(zoomed) < 370
+    assert_allclose(dots(page, 0), zoomed, atol=1)
 
 
 def test_the_arrow_keys_move_over_the_plane(page, url, model):

@@ -24,7 +24,7 @@ def scatter(
     """(n, 2 or 3) points, with the faces of some people in colour, and one ringed.
 
     `names` says whom each face shows, and is empty where that is unknown. A point's `customdata`
-    is its face. The `uid` of every trace but the ring starts with "crowd", for the app's crowd.js.
+    is its face. The `uid` of each trace of dots starts with "crowd", for the app's crowd.js.
     """
     is_3d = points.shape[1] == 3
     kind = "scattergl" if len(points) > MOST_SVG_POINTS and not is_3d else "scatter"
@@ -62,6 +62,7 @@ def scatter(
     ring = {"symbol": "circle-open", "color": GREY, "line": {"width": 3}}
     traces.append(dots(f"Face {chosen}", np.array([chosen]), 22, ring))
     traces[-1] |= {"hovertemplate": None, "hoverinfo": "skip"}  # it would hide the points within
+    traces[-1]["uid"] = "ring"  # a trace without one inherits that of the last trace in its place
 
     look: Spec = {"height": 530, "showlegend": len(groups) <= len(PEOPLE)}
     look["uirevision"] = "".join(titles)

@@ -53,16 +53,16 @@ def turning_chart(
     ends[:3] = [f"{title}<br>{end}" for title, end in zip(titles, ends, strict=False)]
     labels = {"mode": "text", "text": ends, "cliponaxis": False}
 
-    def guide(places: Floats, look: Spec) -> Spec:
+    def guide(uid: str, places: Floats, look: Spec) -> Spec:
         plain = {"type": "scatter", "mode": "lines", "hoverinfo": "skip", "showlegend": False}
-        return plain | seen(places) | look
+        return plain | {"uid": uid} | seen(places) | look
 
     behind = [
-        guide(rim, {"mode": "none", "fill": "toself", "fillcolor": FLOOR}),
-        guide(axes, {"line": {"color": GREY, "width": 1.5}}),
-        guide(stem, {"line": {"color": GREY, "width": 1.5, "dash": "dot"}}),
+        guide("floor", rim, {"mode": "none", "fill": "toself", "fillcolor": FLOOR}),
+        guide("axes", axes, {"line": {"color": GREY, "width": 1.5}}),
+        guide("stem", stem, {"line": {"color": GREY, "width": 1.5, "dash": "dot"}}),
     ]
-    in_front = guide(LABELS_AT * np.vstack([np.eye(3), -np.eye(3)]), labels)
+    in_front = guide("labels", LABELS_AT * np.vstack([np.eye(3), -np.eye(3)]), labels)
     # No point leaves this range, however the chart is turned.
     radius = 1.03 * max(np.linalg.norm(places, axis=1).max(), LABELS_AT)
     hidden = {"visible": False, "range": [-radius, radius]}

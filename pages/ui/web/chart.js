@@ -77,6 +77,12 @@ const ZOOM_ONCE = {
   get icon() { return Plotly.Icons.zoombox; },
   click: (chart) => Plotly.relayout(chart, { dragmode: "zoom" }).then(() => chart.once("plotly_relayout", () => Plotly.relayout(chart, { dragmode: false }))),
 };
+// Plotly's own button goes back to the axes of the first figure that it drew here.
+const RESET = {
+  name: "Reset the view",
+  get icon() { return Plotly.Icons.home; },
+  click: (chart) => redraw(Object.assign(chart, { turn: null, resets: (chart.resets ?? 0) + 1 })),
+};
 
 function draw(chart, { data, layout }) {
   chart.drawn = { data, layout };
@@ -86,12 +92,14 @@ function draw(chart, { data, layout }) {
   const scale = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
   const margin = Object.fromEntries(Object.entries(layout.margin ?? {}).map(([side, pixels]) => [side, pixels * scale]));
   const fitted = { width: chart.clientWidth, height: chart.clientHeight, margin, ...(isStill && { dragmode: false }) };
+  const uirevision = `${layout.uirevision} ${chart.resets}`; // the visitor's zoom lasts until this changes
   const isNew = !chart.layout;
-  Plotly.react(chart, turned(chart, data, layout).map(withOneDot), { ...layout, ...fitted, template: theme(chart, 14 * scale) }, {
+  // Plotly writes the zoom into the layout, so it gets a copy.
+  Plotly.react(chart, turned(chart, data, layout).map(withOneDot), { ...structuredClone(layout), ...fitted, uirevision, template: theme(chart, 14 * scale) }, {
     displaylogo: false,
     displayModeBar: !isStill && "hover",
     doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
-    modeBarButtons: [[SAVE, ...(layout.dragmode === false ? [ZOOM_ONCE] : []), "resetViews"], [FULL_SCREEN]],
+    modeBarButtons: [[SAVE, ...(layout.dragmode === false ? [ZOOM_ONCE] : []), RESET], [FULL_SCREEN]],
   });
   if (isNew) chart.on("plotly_afterplot", () => drawCrowds(chart));
 }
@@ -195,10 +203,12 @@ function pointAt(chart, click) {
 
 function fit(chart) {
   const [width, height] = [chart.clientWidth, chart.clientHeight];
-  if (width && (width !== chart.layout.width || height !== chart.layout.height)) {
-    draw(chart, chart.drawn);
-    if (chart.axis) follow(chart);
-  }
+  if (width && (width !== chart.layout.width || height !== chart.layout.height)) redraw(chart);
+}
+
+function redraw(chart) {
+  draw(chart, chart.drawn);
+  if (chart.axis) follow(chart);
 }
 
 function theme(chart, size) {

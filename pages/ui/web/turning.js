@@ -48,7 +48,7 @@ function finishTurn(chart) {
   if (!chart.classList.contains("turning") || !chart.isConnected) return;
   chart.sketch = cancelAnimationFrame(chart.sketch);
   chart.classList.remove("turning");
-  draw(chart, chart.drawn);
+  redraw(chart);
   for (const point of chart.querySelectorAll(".point, .textpoint")) point.style.translate = "";
 }
 

@@ -52,9 +52,8 @@ def gallery(
     }
     if left_out is not None:
         data |= {"left_out": list(left_out), "received": address.received()}
-    mount(
-        "gallery", key=f"gallery-{name}", data=json.dumps(data).encode()
-    )  # bytes are quicker to send
+    # Streamlit would turn a dictionary into JSON twice.
+    mount("gallery", key=f"gallery-{name}", data=json.dumps(data).encode())
 
     def sheet() -> bytes:
         pictures = ((from_data_uri(tile.source), tile.caption) for tile in tiles)

@@ -76,7 +76,7 @@ def live_projection(
 
 def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Subject:
     """The chosen face, ready for `live_projection`."""
-    return _subject_of(view.fit, view.face, view.rule.name, psnr, with_sum)
+    return _subject_of(view.fit, view.face, view.rule.name, psnr=psnr, with_sum=with_sum)
 
 
 def next_face(view: View, colours: Colours, *, centred: bool) -> Task:
@@ -110,7 +110,7 @@ def _subject_of(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> S
 
 @small_results.remember()
 def _stage_tiles(fit: Fit, face: int, rule: str, colours: Colours, centred: bool) -> list[Tile]:
-    subject = _subject_of(fit, face, rule, True, False)  # the one that Compare draws
+    subject = _subject_of(fit, face, rule, psnr=True, with_sum=False)  # as Compare asks for it
     captions = (f"m = {m}" for m in subject.stages)
     offset = fit.model.mean if centred else 0
     limits = own_limits(subject.image - offset) if centred else fit.faces.value_range
