@@ -2,6 +2,7 @@
 
 const DEGREES_A_PIXEL = 0.4;
 const DEGREES_A_KEY = 10;
+const MOST_MOVING_DOTS = 1200; // of one trace; more would make a turn jerky
 
 const canTurn = (chart) => chart.layout?.meta?.up && chart.layout.dragmode === false;
 
@@ -33,7 +34,8 @@ function sketch(chart) {
   const { xaxis, yaxis } = chart._fullLayout;
   turned(chart, chart.drawn.data, chart.drawn.layout).forEach(({ x, y }, place) => {
     const drawn = chart._fullData[place];
-    if (isCrowd(drawn)) return drawCrowd(chart, { ...drawn, x, y });
+    const isKept = (_, i) => i % Math.ceil(x.length / MOST_MOVING_DOTS) === 0;
+    if (isCrowd(drawn)) return drawCrowd(chart, { ...drawn, x: x.filter(isKept), y: y.filter(isKept) });
     const parts = (selector) => chart.querySelectorAll(`.scatterlayer .trace${drawn.uid} ${selector}`);
     parts(":is(.point, .textpoint)").forEach((point, i) => {
       point.style.translate = `${xaxis.c2p(x[i]) - xaxis.c2p(drawn.x[i])}px ${yaxis.c2p(y[i]) - yaxis.c2p(drawn.y[i])}px`;
