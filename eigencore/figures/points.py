@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from eigencore.figures.style import BLUE, GREY, ORANGE, PEOPLE, Spec, as_text, chart
-from eigencore.figures.turning import centre_and_reach, seen, turning_chart
+from eigencore.figures.turning import on_axes, seen, turning_chart
 from eigencore.images import Array, Floats, Shape
 
 MOST_SVG_POINTS = 20_000  # WebGL is slow to start, and pays only above this
@@ -33,11 +33,12 @@ def scatter(
     people, person_of = np.unique(names, return_inverse=True)
     texts = np.array([as_text(name) for name in people])[person_of]
 
+    places = on_axes(points) if is_3d else points
+
     def coordinates(faces: Array) -> Spec:
         if is_3d:
-            centre, reach = centre_and_reach(points)
-            return seen((points[faces] - centre) / reach)
-        return dict(zip("xy", points[faces].T.astype(np.float32), strict=True))
+            return seen(places[faces])
+        return dict(zip("xy", places[faces].T.astype(np.float32), strict=True))
 
     def dots(name: str, faces: Array, size: float, marker: Spec) -> Spec:
         return coordinates(faces) | {

@@ -1,7 +1,7 @@
 """Points in three dimensions, drawn on a flat chart that the app's turning.js can turn.
 
 Plotly's own 3-D charts need WebGL, which takes seconds to start without a graphics card. Here x
-and y are a point's place on the screen, and its trace's `meta` holds its depth behind the screen.
+and y are a point's place on the screen, and its trace's `meta` holds how far out of it that is.
 """
 
 from collections.abc import Sequence
@@ -26,15 +26,21 @@ LABELS_AT = 1.13  # half-lengths of an axis from its middle
 FLOOR = "rgba(139, 147, 161, 0.12)"  # GREY, faintly
 
 
-def centre_and_reach(points: Floats) -> tuple[Floats, Floats]:
+def _centre_and_reach(points: Floats) -> tuple[Floats, Floats]:
     """Where the axes cross, and how far each one goes both ways to hold all the (n, 3) points."""
     centre = points.mean(axis=0)
     reach = np.abs(points - centre).max(axis=0)
     return centre, np.where(reach, reach, 1)
 
 
+def on_axes(points: Floats) -> Floats:
+    """The (n, 3) points' places on axes that go from -1 to 1."""
+    centre, reach = _centre_and_reach(points)
+    return (points - centre) / reach
+
+
 def seen(places: Floats) -> Spec:
-    """A trace's coordinates for (n, 3) places, on axes that go from -1 to 1."""
+    """A trace's coordinates for (n, 3) places from `on_axes`."""
     x, y, depth = (places @ DIRECTIONS).T.astype(np.float32)
     return {"x": x, "y": y, "meta": {"depth": depth}}
 
@@ -43,8 +49,8 @@ def turning_chart(
     traces: Sequence[Spec], points: Floats, titles: Sequence[str], chosen: int, **layout: Any
 ) -> go.Figure:
     """The traces among three axes, with a line from the chosen point to the floor."""
-    centre, reach = centre_and_reach(points)
-    places, gap = (points - centre) / reach, np.full(3, np.nan)
+    centre, reach = _centre_and_reach(points)
+    places, gap = on_axes(points), np.full(3, np.nan)
     angles = np.linspace(0, 2 * np.pi, 73)
     rim = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
     axes = np.array([end for tip in np.eye(3) for end in (-tip, tip, gap)])

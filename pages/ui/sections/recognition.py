@@ -11,7 +11,6 @@ import streamlit as st
 import eigencore as ec
 from eigencore.figures import recognition as charts
 from eigencore.figures import variance
-from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.figures.style import rounded
 from eigencore.recognition import Curve, Recognition
 from pages.ui import text
@@ -22,7 +21,14 @@ from pages.ui.state.store import models, small_results
 from pages.ui.state.view import OWN_HOLDOUT, View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.gallery import Tile, eigenface_tiles, face_thumbnail, face_tile, gallery
+from pages.ui.widgets.gallery import (
+    Tile,
+    eigenface_tiles,
+    face_thumbnail,
+    face_tile,
+    gallery,
+    numbered_tiles,
+)
 from pages.ui.widgets.meters import Colour, Meter, Reading, meters, pack
 
 STRIP = 14
@@ -284,10 +290,7 @@ def _held_out_like(faces: ec.Faces, face: int) -> int:
 
 @small_results.remember()
 def _fisherface_tiles(fit: Fit) -> list[Tile]:
-    return [
-        Tile(thumbnail(image, around_zero(image)), str(k), f"Fisherface {k}")
-        for k, image in enumerate(results.recognizer(fit).fisherfaces[:5], 1)
-    ]
+    return numbered_tiles(results.recognizer(fit).fisherfaces[:5], "Fisherface")
 
 
 @small_results.remember()

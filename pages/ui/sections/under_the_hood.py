@@ -10,7 +10,6 @@ from eigencore import printout
 from eigencore.figures.live import projection
 from eigencore.figures.live.scene import Motion, make_scene
 from eigencore.figures.panels import Panel
-from eigencore.figures.pixels import around_zero, thumbnail
 from eigencore.images import Array, Floats
 from eigencore.routes import Run
 from eigencore.rules import COUNT, RULES
@@ -19,7 +18,7 @@ from pages.ui.state.fits import model_of
 from pages.ui.state.idle import Task
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import View
-from pages.ui.widgets.gallery import Tile, gallery
+from pages.ui.widgets.gallery import gallery, numbered_tiles
 from pages.ui.widgets.live import live_view
 
 ROUTES = {
@@ -42,12 +41,8 @@ def three_routes(faces: ec.Faces) -> list[Run]:
     for name in trial.quickest_first:
         (column, clock), run = cards[name], results.route(faces, name)
         clock.metric(f"**{name}**", f"{run.seconds * 1000:,.0f} ms")
-        tiles = [
-            Tile(thumbnail(image, around_zero(image)), str(k), f"Eigenface {k}")
-            for k, image in enumerate(run.eigenfaces, 1)
-        ]
         with column:
-            gallery(f"Eigenfaces by {name}", tiles, 5)
+            gallery(f"Eigenfaces by {name}", numbered_tiles(run.eigenfaces, "Eigenface"), 5)
         runs[name] = run
     return [runs[name] for name in ROUTES]
 

@@ -74,6 +74,14 @@ def image_tiles(
     return [Tile(thumbnail(image, limits, colours), caption, caption) for image, caption in pairs]
 
 
+def numbered_tiles(patterns: Iterable[Array], kind: str) -> list[Tile]:
+    """Tiles of signed pictures, counted from 1. `kind` is a name such as "Eigenface"."""
+    return [
+        Tile(thumbnail(image, around_zero(image)), str(k), f"{kind} {k}")
+        for k, image in enumerate(patterns, 1)
+    ]
+
+
 def face_tile(
     faces: ec.Faces, face: int | np.integer, caption: str = "", pixels: int = 12_000
 ) -> Tile:
