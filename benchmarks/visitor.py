@@ -13,7 +13,7 @@ from websockets.sync.client import ClientConnection, connect
 
 
 class Visitor:
-    """Like a browser, it keeps a cookie, posts choices as page.js does, and caches messages."""
+    """Like a browser, it keeps a cookie, posts choices, caches messages and fetches layers."""
 
     def __init__(self, url: str, http: requests.Session, socket: ClientConnection) -> None:
         self.url, self.http, self.socket = url, http, socket
@@ -21,6 +21,7 @@ class Visitor:
         self.elements: list[Any] = []
         self.inbox: list[WidgetState] = []
         self.cache: dict[str, ForwardMsg] = {}
+        self.fetched: dict[str, str] = {}  # for each view, its last scene
 
     @property
     def text(self) -> str:
@@ -82,6 +83,15 @@ class Visitor:
         self.cache = used
         if any(element.HasField("exception") for element in self.elements):
             raise RuntimeError(f"The page {self.page!r} failed.")
+        self._fetch_layers()
+
+    def _fetch_layers(self) -> None:
+        components = (element.bidi_component for element in self.elements)
+        for scene in (found for found in components if found.id.endswith("-scene")):
+            header = json.loads(scene.bytes.partition(b"\n")[0])
+            if header["id"] not in (None, self.fetched.get(header["key"])):
+                self.http.get(f"{self.url}/api/layers/{header['id']}").raise_for_status()
+                self.fetched[header["key"]] = header["id"]
 
     def _receive(self) -> ForwardMsg:
         return ForwardMsg.FromString(self.socket.recv(timeout=120, decode=False))

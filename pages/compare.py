@@ -41,7 +41,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with stage:
         title = "Original, held out" if faces.is_test[view.face] else "Original"
         panels = live_projection(
-            view, subject, residual=True, centred=centred, colours=colours, title=title
+            view, psnr=True, residual=True, centred=centred, colours=colours, title=title
         )
     zoom_button(panels)
 note = st.empty()  # always there, or the charts below would be built again when it comes
@@ -83,7 +83,7 @@ with right:
 
 st.subheader(f"{text.plain(faces.describe(view.face))}, as m grows", anchor=False)
 growth_strip(view, colours, centred=centred)
-idle.plan_first([next_face(view, colours, centred=centred)])
+idle.plan_first(next_face(view, colours, centred=centred))
 
 with st.expander("The formula"):
     st.latex(r"w = U_m^\top (x - \mu) \qquad \hat x = \mu + U_m w")

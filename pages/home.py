@@ -10,7 +10,7 @@ from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.faces import face_picker
-from pages.ui.widgets.m_control import chosen_face, live_projection, rule_buttons
+from pages.ui.widgets.m_control import live_projection, rule_buttons
 
 view = open_page(
     "**Principal component analysis (PCA)** writes any face as the mean face plus a few patterns, "
@@ -20,7 +20,7 @@ view = open_page(
 view = start_early(view, view.m_needs)
 faces = view.faces
 
-live_projection(view, chosen_face(view, with_sum=True), with_sum=True)
+live_projection(view, with_sum=True)
 face_picker(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     rule_buttons(view)

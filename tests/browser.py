@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 PROJECTION = "canvas[aria-label$=Projection]"
+IS_FETCHING = "[...(globalThis.eigencoreLive?.values() ?? [])].some((view) => view.isFetching)"
 
 
 class Server(NamedTuple):
@@ -76,6 +77,7 @@ def settle(page: Page) -> None:
         page.wait_for_timeout(200)
         page.wait_for_function("globalThis.eigencore && !globalThis.eigencoreHeld?.length")
         page.wait_for_selector("[data-test-script-state=notRunning]")
+        page.wait_for_function(f"!{IS_FETCHING}")
         page.evaluate("new Promise((done) => requestIdleCallback(() => done(), { timeout: 2000 }))")
 
 

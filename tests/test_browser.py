@@ -36,6 +36,7 @@ def test_the_projection_follows_the_drag_and_release_reaches_every_page(page, ur
     page.goto(f"{url}/compare?face=8")
     slider = page.get_by_role("slider")
     expect(slider).to_have_count(1)
+    settle(page)
     grab(page, slider, 0.4)
     page.mouse.down()
     seen = []

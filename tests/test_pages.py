@@ -17,7 +17,7 @@ from streamlit.testing.v1 import AppTest
 
 import eigencore as ec
 from eigencore import lab
-from eigencore.figures.live.projection import prepare
+from eigencore.figures.live import projection
 from eigencore.figures.live.scene import SCENE_BYTES
 from eigencore.io.export import dataset_npz
 from eigencore.rules import COUNT
@@ -26,6 +26,7 @@ from pages.ui.state import choices as declared
 from pages.ui.state import uploads
 from pages.ui.state.datasets import Sent
 from pages.ui.state.kinds import Choice
+from pages.ui.state.layers import find_layers
 from pages.ui.state.store import held, models
 from pages.ui.state.view import shaping
 
@@ -277,7 +278,11 @@ def test_a_photo_is_judged_and_forgotten_on_request():
     assert "note.txt" in words(drop(app, "photo", note_txt=b"hello")) and "not a face" in words(app)
     assert "not a face" in words(visit("Your photo", visit("Home", app)))
     key = app.session_state.visitor, app.session_state.choices["own_photo"]
+    assert find_layers(scene := scene_id(app))
     assert held.get(key) and "not a face" not in words(click(app, "Forget")) and not held.get(key)
+    visit("Home")  # Python keeps the last script run, whoever's it was
+    gc.collect()
+    assert not find_layers(scene)
 
 
 def test_homework_is_checked_against_the_faces_as_uploaded(small):
@@ -290,12 +295,31 @@ def test_homework_is_checked_against_the_faces_as_uploaded(small):
 
 def test_the_drag_sends_a_few_megabytes_whatever_the_size():
     images = np.random.default_rng(0).integers(0, 256, (300, 200, 180), np.uint8)
-    faces = ec.Faces.of(images)
-    scene = prepare(faces, ec.fit(faces), images[0], COUNT, psnr=True).scene
-    (slider,) = json.loads(scene.partition(b"\n")[0])["sliders"]
-    assert len(scene) < 1.1 * SCENE_BYTES
+    model = ec.fit(images)
+    subject = projection.Subject.of(model, images[0], 255)
+    sliders = projection.scene(model, subject, COUNT).sliders
+    (slider,) = json.loads(sliders)["sliders"]
+    assert len(sliders + projection.layers(model, subject, COUNT)) < 1.1 * SCENE_BYTES
     assert [stop["value"] for stop in slider["stops"][:20]] == list(range(20))
     assert slider["stops"][-1]["value"] == 299
+
+
+def scene_id(app):
+    (scene,) = (c.proto for c in app.get("bidi_component") if c.proto.id.endswith("-scene"))
+    return json.loads(scene.bytes.partition(b"\n")[0])["id"]
+
+
+def test_layers_are_made_only_when_asked_for_and_outlast_a_dropped_fit(small, monkeypatch):
+    app = drop(visit("Data"), faces_npy=npy(small.images[:22]))
+    with monkeypatch.context() as patch:
+        patch.delattr(projection, "layers")
+        first = scene_id(visit("Compare", app))
+    models.items.clear()
+    visit("Home")  # Python keeps the last script run, whoever's it was
+    gc.collect()
+    assert not find_layers(first)
+    assert scene_id(visit("Compare", app)) == first
+    assert json.loads(find_layers(first).partition(b"\n")[0])["count"] == 2 + 22
 
 
 def test_an_open_page_keeps_no_model_alive(small):

@@ -42,6 +42,10 @@ def test_only_localhost_is_answered_by_default(url):
     assert answers_to(url, "rebound.example") == (False, False)
 
 
+def test_layers_that_nobody_was_offered_are_not_found(url):
+    assert requests.get(f"{url}/api/layers/{'0' * 32}").status_code == 404
+
+
 def test_sharing_answers_to_addresses_and_to_a_named_proxy():
     arguments = "--share", "--server.address=localhost", "--server.allowedHosts=pca.example"
     with serve(*arguments) as server:

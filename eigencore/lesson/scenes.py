@@ -9,7 +9,7 @@ import numpy as np
 from eigencore import compression
 from eigencore.faces import Faces
 from eigencore.figures.live.projection import m_slider
-from eigencore.figures.live.scene import Motion, Slider, Stop, make_scene
+from eigencore.figures.live.scene import Motion, Scene, Slider, Stop, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Limits, around_zero
 from eigencore.figures.style import rounded
@@ -34,7 +34,7 @@ class Film:
 
     slider: Slider
     reels: list[Panel]  # each image is a stack of float32: one for every stop, or one for them all
-    scene: bytes
+    scene: Scene
 
     def nearest(self, value: float) -> int:
         """The index of the stop that is closest to this value."""

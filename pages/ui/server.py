@@ -1,4 +1,4 @@
-"""What the app adds to Streamlit's web server: uploads, downloads, a cookie and a host check."""
+"""What the app adds to Streamlit's web server: files in and out, a cookie and a host check."""
 
 import asyncio
 import json
@@ -27,6 +27,7 @@ from pages.ui.frame import PAGES
 from pages.ui.state import uploads, visitor
 from pages.ui.state.datasets import Sent
 from pages.ui.state.idle import idle
+from pages.ui.state.layers import find_layers
 from pages.ui.state.store import GRACE_SECONDS, downloads, held
 from pages.ui.widgets.component import source
 from pages.ui.widgets.downloads import Download
@@ -45,6 +46,7 @@ def routes() -> list[Route]:
         *(Route(f"{BASE}/{page.path}", _first_page) for page in PAGES.values()),
         Route(BASE + "/api/upload/{kind}", _upload, methods=["PUT"]),
         Route(BASE + "/api/download/{id}", _download),
+        Route(BASE + "/api/layers/{id}", _layers),
         Route(BASE + "/api/plotly.js", lambda _: FileResponse(PLOTLY)),
     ]
 
@@ -158,9 +160,19 @@ async def _download(request: Request) -> Response:
     file = downloads.pop((_owner(request), request.path_params["id"]))
     if not isinstance(file, Download):
         return PlainTextResponse("This download has expired. Click its button again.", 404)
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}",
+    name = f"attachment; filename*=UTF-8''{quote(file.name)}"
+    return _private_file(file.content, {"Content-Disposition": name})
+
+
+def _layers(request: Request) -> Response:
+    """Not async, so that it gets a thread: it may have to make them."""
+    layers = find_layers(request.path_params["id"])
+    return _private_file(layers, {}) if layers else Response(status_code=404)
+
+
+def _private_file(content: bytes, headers: dict[str, str]) -> Response:
+    always = {
         "Content-Encoding": "identity",  # compressing it would hold up every other visitor
         "Cache-Control": "no-store",
     }
-    return Response(file.content, headers=headers, media_type="application/octet-stream")
+    return Response(content, headers=headers | always, media_type="application/octet-stream")

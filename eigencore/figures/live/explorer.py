@@ -16,7 +16,7 @@ from eigencore.data import credit_for
 from eigencore.faces import Faces
 from eigencore.figures import live
 from eigencore.figures.live import lab, projection
-from eigencore.figures.live.scene import Motion, Slider, keyed, make_scene, make_view
+from eigencore.figures.live.scene import Motion, Scene, Slider, make_scene, make_view
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import thumbnail
 from eigencore.pca import Model, fit
@@ -72,9 +72,9 @@ def explore(
     }
     sculpted = [(Panel("The mean face, changed", model.mean, limits, "grey"), Motion(1, [(0, 1)]))]
     messages = [
-        keyed(mix.scene, "sculpt"),
+        mix.scene.inline("sculpt"),
         make_view(sculpted, at_zero, exact=False, key="sculpt", style="beside tall smooth"),
-        keyed(scene, "sum"),
+        scene.inline("sum"),
     ]
     first = range(min(model.rank, EIGENFACES) + 1)
     data = {
@@ -106,7 +106,7 @@ def explore(
     )
 
 
-def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[bytes, list[bytes]]:
+def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[Scene, list[bytes]]:
     """One scene for all the faces, and a view for each.
 
     The faces share the eigenfaces as layers, and each has a slider with its own weights.

@@ -7,7 +7,7 @@ import numpy as np
 
 from eigencore import lab
 from eigencore.appearance import Appearance, warp
-from eigencore.figures.live.scene import SCENE_BYTES, Slider, Stop, Terms, make_scene
+from eigencore.figures.live.scene import SCENE_BYTES, Scene, Slider, Stop, Terms, make_scene
 from eigencore.figures.pixels import Limits, thumbnail
 from eigencore.images import Array, Floats
 
@@ -22,7 +22,7 @@ class Mix:
 
     textures: Floats
     shapes: Floats | None  # None for plain pixels
-    scene: bytes
+    scene: Scene
 
     @classmethod
     def of(
@@ -30,7 +30,9 @@ class Mix:
     ) -> Mix:
         if not shapes.any():
             return cls(textures, None, make_scene(sliders, [*textures], budget=budget))
-        return cls(textures, shapes, make_scene(sliders, [*textures], [*shapes], budget=budget))
+        return cls(
+            textures, shapes, make_scene(sliders, [*textures], shapes=[*shapes], budget=budget)
+        )
 
     def draw(self, terms: Terms) -> Floats:
         """Exactly what the browser draws from these terms."""

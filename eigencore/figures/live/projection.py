@@ -1,13 +1,22 @@
 """A face beside its projection, following the slider for m."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from eigencore import compression
-from eigencore.faces import Faces
-from eigencore.figures.live.scene import SCENE_BYTES, Motion, Slider, Stop, Terms, make_scene
+from eigencore.figures.live.scene import (
+    SCENE_BYTES,
+    Motion,
+    Scene,
+    Slider,
+    Stop,
+    Terms,
+    make_scene,
+    pack_layers,
+)
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, Limits, around_zero, thumbnail
 from eigencore.figures.style import rounded
@@ -31,44 +40,32 @@ class Subject:
     weights: Floats
     errors: Floats  # the RMSE at each m
     peak: float | None = None  # the full scale, where the readout gives PSNR
-    stages: dict[int, Floats] = field(default_factory=dict)  # the projection at a few m
-    scene: bytes = b""
 
     @classmethod
-    def of(cls, model: Model, image: Array) -> Subject:
-        """Enough to draw it at rest. `prepare` adds what a drag needs."""
+    def of(cls, model: Model, image: Array, peak: float | None = None) -> Subject:
+        """Project the image."""
         weights = model.project(image)
-        return cls(image, weights, compression.face_errors(model, image, weights))
+        return cls(image, weights, compression.face_errors(model, image, weights), peak)
 
     def readout(self, model: Model, m: int) -> str:
         """The line above the slider."""
         return readout(model, m, self.errors, self.peak)
 
 
-def prepare(
-    faces: Faces,
-    model: Model,
-    image: Array,
-    rule: Rule,
-    *,
-    psnr: bool = False,
-    icons: Icons | None = None,
-) -> Subject:
-    """Project the image at every stop of this rule's slider. With `icons`, write the sum too."""
-    subject = replace(Subject.of(model, image), peak=compression.peak(faces) if psnr else None)
-    weights = subject.weights
-    values = stop_values(model.rank, rule, SCENE_BYTES // image.size - len(STRIP) - FIRST_FRAME)
-    strip = sorted({min(m, model.rank) for m in STRIP})
-    counts = sorted({*strip, *(rule.count(model, value) for value in values)})
-    frames = compression.build_up(model, weights, counts)
+def scene(model: Model, subject: Subject, rule: Rule) -> Scene:
+    """This rule's slider. It comes without its `layers`, which take longer than all else."""
+    values, counts = _stops(model, rule)
     layer = {m: place for place, m in enumerate(counts, FIRST_FRAME)}
-    slider = m_slider(
-        model, rule, values, lambda m: subject.readout(model, m), lambda m: [(layer[m], 1)]
-    )
-    stages = {m: frames[counts.index(m)].copy() for m in strip}
-    terms = icons and written_sum(weights, counts, icons)
-    scene = make_scene([slider], [image, model.mean, *frames], sum=terms)
-    return replace(subject, stages=stages, scene=scene)
+    text = partial(subject.readout, model)
+    return make_scene([m_slider(model, rule, values, text, lambda m: [(layer[m], 1)])])
+
+
+def layers(model: Model, subject: Subject, rule: Rule, icons: Icons | None = None) -> bytes:
+    """The projection at every stop of that slider. With `icons`, the written sum too."""
+    _, counts = _stops(model, rule)
+    frames = compression.build_up(model, subject.weights, counts)
+    terms = icons and written_sum(subject.weights, counts, icons)
+    return pack_layers([subject.image, model.mean, *frames], sum=terms)
 
 
 def panels(
@@ -103,7 +100,7 @@ def panels(
 
 
 def motions(centred: bool) -> list[Motion | None]:
-    """How those three panels follow `Subject.scene`."""
+    """How those three panels follow the `scene`."""
     return [None, Motion(1, [(MEAN, -centred)]), Motion(-1, [(IMAGE, 1)])]
 
 
@@ -124,7 +121,7 @@ def written_sum(weights: Floats, counts: Iterable[int], icons: Icons) -> dict[in
     return {k: (icon, _signed(weights[k - 1]) if k else "") for k, icon in icons(shown).items()}
 
 
-def bare_scene(model: Model, rule: Rule) -> bytes:
+def bare_scene(model: Model, rule: Rule) -> Scene:
     """The slider alone, for a page with no face to follow it."""
     values = rule.stops or range(model.rank + 1)
     return make_scene([m_slider(model, rule, values, lambda m: readout(model, m))])
@@ -183,6 +180,12 @@ def readout(model: Model, m: int, errors: Floats | None = None, peak: float | No
         elif peak:
             parts.append(f"PSNR {compression.psnr(errors[m], peak):.1f} dB")
     return " · ".join(parts)
+
+
+def _stops(model: Model, rule: Rule) -> tuple[Sequence[float], list[int]]:
+    """The slider's values, and the different m that they give."""
+    values = stop_values(model.rank, rule, SCENE_BYTES // model.mean.size - FIRST_FRAME)
+    return values, sorted({rule.count(model, value) for value in values})
 
 
 def _signed(weight: float) -> str:

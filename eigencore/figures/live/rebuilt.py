@@ -7,7 +7,7 @@ from functools import partial
 from eigencore import lab
 from eigencore.appearance import Appearance
 from eigencore.figures.live.projection import FEWEST_STOPS, m_slider, stop_values
-from eigencore.figures.live.scene import Motion, make_scene
+from eigencore.figures.live.scene import Motion, Scene, make_scene
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
 from eigencore.rules import Rule
@@ -43,7 +43,7 @@ def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> W
     return Way(guess.most, lambda counts: lab.patched(image, hidden, guess.draw(counts)))
 
 
-def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> bytes:
+def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> Scene:
     """A slider for m that draws every way at once. `pixels` turns the rule into m."""
     last = max(way.most for way in ways.values())
     values = stop_values(last, rule, FEWEST_STOPS)  # each is drawn and sent anew for every face

@@ -1,8 +1,10 @@
 """What live.js is sent: a scene of layers and sliders, and the panels to show at rest."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -49,28 +51,48 @@ class Motion:
     skip: int = 0  # added to the sliders' layer numbers, so that two panels can differ
 
 
-def make_scene(
-    sliders: Sequence[Slider],
-    layers: Sequence[Array] = (),
+@dataclass(eq=False)
+class Scene:
+    """Sliders, which are shown at once, and the layers that only a drag needs. Both are packed."""
+
+    sliders: bytes
+    layers: bytes | Callable[[], bytes] = b""  # slow ones may be made only when they are asked for
+    id: str = field(default_factory=lambda: secrets.token_hex(16))  # too long to guess
+
+    def inline(self, key: str) -> bytes:
+        """For the view that has this key, with the layers in the message."""
+        assert isinstance(self.layers, bytes)
+        return _pack({"key": key, "is_scene": True}, self.sliders + self.layers)
+
+    def linked(self, key: str) -> bytes:
+        """For the view that has this key, which must fetch any layers by the scene's id."""
+        link = self.id if self.layers else None
+        return _pack({"key": key, "is_scene": True, "id": link}, self.sliders)
+
+
+def make_scene(sliders: Sequence[Slider], layers: Sequence[Array] = (), **more: Any) -> Scene:
+    """A scene of these sliders and layers. The keywords are those of `pack_layers`."""
+    return Scene(_pack({"sliders": sliders}, b""), pack_layers(layers, **more) if layers else b"")
+
+
+def pack_layers(
+    layers: Sequence[Array],
     shapes: Sequence[Array] = (),
     *,
     budget: int = SCENE_BYTES,
     **more: object,
 ) -> bytes:
-    """Pack sliders and layers, with fewer pixels if they would be too large to send.
+    """Pack layers, with fewer pixels if they would be too large to send.
 
     `layers` are (h, w) or (h, w, 3). `shapes`, if given, holds an (h, w, 2) displacement for each
     layer: those are summed with the same weights, and the summed picture is warped by the result.
     """
-    if not layers:
-        return _pack({"sliders": sliders}, b"")
     height, width = layers[0].shape[:2]
     per_pixel = (layers[0].size + (shapes[0].size if shapes else 0)) // (height * width)
     most = min(DRAG_PIXELS, budget // (per_pixel * len(layers)))
     size = shape_within((height, width), most)
     blocks = [*_in_bytes(layers, size), *_in_bytes(shapes, size, size[1] / width)]
     header = {
-        "sliders": sliders,
         "shape": (*size, *layers[0].shape[2:]),
         "count": len(layers),
         "limits": [pair for limits, _ in blocks for pair in limits],
@@ -116,11 +138,6 @@ def make_view(
     ]
     body = b"".join(np.asarray(panel.image, "<f8").tobytes() for panel, _ in panels if exact)
     return _pack({"values": values, "panels": described, **more}, body)
-
-
-def keyed(scene: bytes, key: str) -> bytes:
-    """The scene, addressed to the view that has this key."""
-    return _pack({"key": key, "is_scene": True}, scene)
 
 
 def _pack(header: Mapping[str, object], body: bytes) -> bytes:

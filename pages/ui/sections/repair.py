@@ -9,7 +9,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore import compression, lab
 from eigencore.figures.live import rebuilt
-from eigencore.figures.live.scene import Motion
+from eigencore.figures.live.scene import Motion, Scene
 from eigencore.figures.slides import Frame
 from eigencore.images import Array
 from eigencore.rules import RULES
@@ -32,7 +32,7 @@ HOLDOUT = 20  # percent, for a dataset that holds nothing out
 class Damage:
     image: Array
     way: rebuilt.Way
-    scene: bytes
+    scene: Scene
 
 
 def repair(bench: Bench) -> None:

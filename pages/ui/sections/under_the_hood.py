@@ -8,7 +8,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore import printout
 from eigencore.figures.live import projection
-from eigencore.figures.live.scene import Motion, make_scene
+from eigencore.figures.live.scene import Motion, Scene, make_scene
 from eigencore.figures.panels import Panel
 from eigencore.images import Array, Floats
 from eigencore.routes import Run
@@ -150,7 +150,7 @@ def _eigenpairs(faces: ec.Faces, m: int) -> str:
 
 
 @small_results.remember("Using both formulas")
-def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> bytes:
+def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> Scene:
     """Two layers for each m that the slider stops at: one by each formula."""
     model, comparison, rule = model_of(faces), results.formulas(faces), RULES[rule_name]
     row, image = comparison.row_of(face), comparison.reduced(faces.images[face])

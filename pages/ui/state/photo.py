@@ -8,7 +8,7 @@ from typing import Any, Self
 import eigencore as ec
 from eigencore.figures.live import rebuilt
 from eigencore.figures.live.projection import STRIP
-from eigencore.figures.live.scene import SCENE_BYTES
+from eigencore.figures.live.scene import SCENE_BYTES, Scene
 from eigencore.figures.photo import outlined
 from eigencore.figures.pixels import thumbnail
 from eigencore.images import Array, Floats
@@ -34,7 +34,7 @@ class Cut:
     distance: float
     weights: dict[str, Floats]  # by the model's name
     strip: dict[int, str]  # the first model's drawing at a few m, as image URIs
-    scene: bytes
+    scene: Scene
 
 
 @dataclass(eq=False)

@@ -6,19 +6,22 @@ from typing import Any
 import streamlit as st
 
 from eigencore.figures import live, slides
-from eigencore.figures.live.scene import Motion, Values, keyed, make_view
+from eigencore.figures.live.scene import Motion, Scene, Values, make_view
 from eigencore.figures.panels import Panel, side_by_side
 from eigencore.figures.pixels import png
 from pages.ui.state import address
+from pages.ui.state.layers import offer_layers
 from pages.ui.widgets.chart import plot
-from pages.ui.widgets.component import mount
+from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
+
+SCRIPT = live.SCRIPT + source("layers.js")
 
 
 def live_view(
     name: str,
     panels: Sequence[tuple[Panel, Motion | None]],
-    scene: bytes | None = None,
+    scene: Scene | None = None,
     values: Values | None = None,
     *,
     style: str = "",
@@ -35,9 +38,10 @@ def live_view(
     received = address.received() if scene else 0
     shown = make_view(panels, values, key=key, style=style, received=received, **more)
     with st.container(gap=None):
-        mount("live", live.SCRIPT, live.STYLE, key=key, data=shown)
+        mount("live", SCRIPT, live.STYLE, key=key, data=shown)
         if scene:  # an element of its own, since Streamlit does not resend unchanged ones
-            mount("live", live.SCRIPT, live.STYLE, key=f"{key}-scene", data=keyed(scene, key))
+            offer_layers(scene)
+            mount("live", SCRIPT, live.STYLE, key=f"{key}-scene", data=scene.linked(key))
 
     words = " · ".join(text for _, text in values.values()) if caption is None else caption
     stills, smooth = [panel for panel, _ in panels], "smooth" in style

@@ -5,13 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import ref
 
 import streamlit as st
 
 import eigencore as ec
-from eigencore.compression import build_up, growing_counts
+from eigencore.compression import build_up, growing_counts, peak
 from eigencore.figures.live import projection
 from eigencore.figures.live.projection import STRIP, Subject
+from eigencore.figures.live.scene import Scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, own_limits
 from eigencore.figures.slides import Frame
@@ -42,10 +44,14 @@ def rule_buttons(view: View, *, explain: bool = True) -> None:
 
 
 def live_projection(
-    view: View, subject: Subject, *, with_sum: bool = False, **look: Any
+    view: View, *, with_sum: bool = False, psnr: bool = False, **look: Any
 ) -> list[Panel]:
     """The chosen face beside its projection, which follows the control. Returns the panels."""
     faces, model, m = view.faces, view.model, view.m
+    subject = chosen_face(view, psnr=psnr)
+    settings = view.face, view.rule.name, psnr, with_sum
+    scene = _scene(view.fit, *settings)
+    scene.layers = _layers_later(view.fit, *settings)
 
     def frames(counts: list[int]) -> list[Frame]:
         stages = build_up(model, subject.weights, counts)  # on a large dataset, in a single pass
@@ -64,7 +70,7 @@ def live_projection(
     live_view(
         "Projection",
         list(zip(panels, projection.motions(look.get("centred", False)), strict=False)),
-        subject.scene,
+        scene,
         {view.rule.name: (view.rule_value, subject.readout(model, m))},
         caption=caption,
         frames=lambda: frames(growing_counts(model.rank)),
@@ -74,20 +80,23 @@ def live_projection(
     return panels
 
 
-def chosen_face(view: View, *, psnr: bool = False, with_sum: bool = False) -> Subject:
-    """The chosen face, ready for `live_projection`."""
-    return _subject_of(view.fit, view.face, view.rule.name, psnr=psnr, with_sum=with_sum)
+def chosen_face(view: View, *, psnr: bool = False) -> Subject:
+    """The chosen face's weights and errors. With `psnr`, its readout gives that too."""
+    return _subject_of(view.fit, view.face, psnr)
 
 
-def next_face(view: View, colours: Colours, *, centred: bool) -> Task:
+def next_face(view: View, colours: Colours, *, centred: bool) -> list[Task]:
     """Work ahead on what Compare will need after a click on +."""
-    face = min(view.face + 1, len(view.faces) - 1)
-    return partial(_stage_tiles, view.fit, face, view.rule.name, colours, centred)
+    fit, face = view.fit, min(view.face + 1, len(view.faces) - 1)
+    return [
+        partial(_scene, fit, face, view.rule.name, True, False),
+        partial(_stage_tiles, fit, face, colours, centred),
+    ]
 
 
 def growth_strip(view: View, colours: Colours, *, centred: bool) -> None:
     """The chosen face at a row of growing m."""
-    tiles = _stage_tiles(view.fit, view.face, view.rule.name, colours, centred)
+    tiles = _stage_tiles(view.fit, view.face, colours, centred)
     gallery("As m grows", tiles, len(STRIP), about=view.faces.describe(view.face))
 
 
@@ -102,19 +111,42 @@ def _change_rule(view_of: Callable[[Dataset], View], name: str) -> None:
 
 
 @small_results.remember("Projecting the face")
-def _subject_of(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> Subject:
-    icons = partial(_icons, fit) if with_sum else None
-    image = fit.faces.images[face]
-    return projection.prepare(fit.faces, fit.model, image, RULES[rule], psnr=psnr, icons=icons)
+def _subject_of(fit: Fit, face: int, psnr: bool) -> Subject:
+    image = fit.faces.images[face].copy()  # a view would keep the whole dataset in memory
+    return Subject.of(fit.model, image, peak(fit.faces) if psnr else None)
 
 
 @small_results.remember()
-def _stage_tiles(fit: Fit, face: int, rule: str, colours: Colours, centred: bool) -> list[Tile]:
-    subject = _subject_of(fit, face, rule, psnr=True, with_sum=False)  # as Compare asks for it
-    captions = (f"m = {m}" for m in subject.stages)
+def _scene(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> Scene:
+    """`with_sum` only keeps apart the scenes whose layers differ."""
+    return projection.scene(fit.model, _subject_of(fit, face, psnr), RULES[rule])
+
+
+@small_results.remember()
+def _layers(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> bytes:
+    icons = partial(_icons, fit) if with_sum else None
+    return projection.layers(fit.model, _subject_of(fit, face, psnr), RULES[rule], icons)
+
+
+def _layers_later(fit: Fit, *settings: Any) -> Callable[[], bytes]:
+    """Makes the layers when called. Meanwhile it must not keep a dropped fit in memory."""
+    weak = ref(fit.faces), ref(fit.model)
+
+    def make() -> bytes:
+        faces, model = weak[0](), weak[1]()
+        return b"" if faces is None or model is None else _layers(Fit(faces, model), *settings)
+
+    return make
+
+
+@small_results.remember("Projecting the face")
+def _stage_tiles(fit: Fit, face: int, colours: Colours, centred: bool) -> list[Tile]:
+    subject = _subject_of(fit, face, True)  # as Compare asks for it
+    counts = sorted({min(m, fit.model.rank) for m in STRIP})
+    captions = (f"m = {m}" for m in counts)
     offset = fit.model.mean if centred else 0
     limits = own_limits(subject.image - offset) if centred else fit.faces.value_range
-    stages = (stage - offset for stage in subject.stages.values())
+    stages = build_up(fit.model, subject.weights, counts) - offset
     return image_tiles(stages, captions, limits, colours)
 
 
@@ -124,5 +156,5 @@ def _icons(fit: Fit, components: tuple[int, ...]) -> dict[int, str]:
 
 
 @small_results.remember()
-def _bare_scene(fit: Fit, rule: str) -> bytes:
+def _bare_scene(fit: Fit, rule: str) -> Scene:
     return projection.bare_scene(fit.model, RULES[rule])

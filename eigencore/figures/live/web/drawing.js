@@ -1,8 +1,8 @@
 // Sums and warps the layers of a scene, and paints the result.
 
 function preview(view) {
-  const { shape, count, limits, body, luma } = view.scene;
-  if (!shape) return;
+  if (!view.scene.layers) return;
+  const { shape, count, limits, body, luma } = view.scene.layers;
   const [size, pixels] = [sizeOf(shape), shape[0] * shape[1]];
   const terms = view.controls.flatMap((control) => control.slider.stops[control.index].terms);
   view.state.panels.forEach((panel, i) => {

@@ -7,8 +7,12 @@ function receive({ data, parentElement }) {
   const message = unpack(data);
   if (!views.has(message.key)) views.set(message.key, { moved: {}, sent: 0 });
   const view = views.get(message.key);
-  if (message.is_scene) view.newestScene = unpack(message.body);
-  else Object.assign(view, { state: message, parentElement });
+  if (!message.is_scene) Object.assign(view, { state: message, parentElement });
+  else if (!message.id || message.id !== view.newestScene?.id) {
+    const { sliders, body } = unpack(message.body);
+    view.newestScene = { sliders, id: message.id, layers: body.length ? unpack(body) : null };
+    if (message.id) fetchLayers(view, message.key); // only in the app, which has layers.js
+  }
   if (view.state) render(view);
   return () => {
     clearTimeout(view.timer);
@@ -53,6 +57,7 @@ function render(view) {
   // An answer to an earlier move must not pull the thumb back.
   if (view.busy || state.received < view.sent) return;
   view.moved = {};
+  view.root.ariaBusy = null;
   for (const control of view.controls) {
     const [value, text] = state.values[control.slider.name];
     control.show(closest(control.slider.stops, "value", value), value, text);

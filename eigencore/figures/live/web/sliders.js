@@ -5,6 +5,14 @@ function closest(stops, property, target) {
   return gaps.indexOf(Math.min(...gaps));
 }
 
+// Until the scene's layers have come, the pictures cannot follow, and are dimmed.
+function followSliders(view) {
+  const [{ id, layers }, [first]] = [view.scene, view.controls];
+  view.root.ariaBusy = id && !layers ? "true" : null;
+  preview(view);
+  showTerms(view, first.slider.stops[first.index].m);
+}
+
 function buildControl(view, parent, { name, label, field, play, icons }) {
   const row = add(parent, "div", { className: field || play ? "control main" : "control" });
   const ends = icons.map(() => add(row, "img", { alt: "" }));
@@ -38,8 +46,7 @@ function buildControl(view, parent, { name, label, field, play, icons }) {
     view.busy = true;
     view.moved[name] = stop.value;
     control.show(index, stop.value, stop.text);
-    preview(view);
-    showTerms(view, stop.m);
+    followSliders(view);
     if (stop.m !== null) dispatchEvent(new CustomEvent("eigencore-m", { detail: stop }));
   });
   const pause = () => {
