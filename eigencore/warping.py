@@ -19,6 +19,7 @@ GRID = (16, 16)
 LEAST_AREA = 0.25  # of texture that one pixel may draw from; at 0 the picture folds
 # The longest move toward a border and away from it, as a share of the distance to that border.
 OUTWARD, INWARD = 0.5, 1.0
+SHORTEST_HALVED = 40  # shapes are smooth, so most steps back can be taken on a copy this small
 
 
 def warp(texture: ArrayLike, shape: ArrayLike) -> Floats:
@@ -61,12 +62,23 @@ def quick_warp(texture: Array, shape: Array, *, cubic: bool = False) -> Array:
 
 def unwarp(image: Array, shape: Array) -> Array:
     """The float32 texture that one (h, w, 2) shape bends into this image: `warp` in reverse."""
-    shape = shape.astype(np.float32)
-    # The way back is minus the shape at the place where it arrives. Short steps settle on it.
-    back = -shape
-    for _ in range(8):
+    return quick_warp(image, _way_back(shape.astype(np.float32)), cubic=True)
+
+
+def _way_back(shape: Array) -> Array:
+    """It is minus the shape at the place where it arrives. Short steps settle on that."""
+    from eigencore._opencv import cv2
+
+    height, width = shape.shape[:2]
+    back, steps = -shape, 8
+    if min(height, width) >= 2 * SHORTEST_HALVED:
+        size = np.array([width, height], np.float32)
+        half = width // 2, height // 2
+        rough = _way_back(cv2.resize(shape, half) * np.float32(half / size))
+        back, steps = cv2.resize(rough, (width, height)) * np.float32(size / half), 1
+    for _ in range(steps):
         back = 0.4 * back - 0.6 * quick_warp(shape, back)
-    return quick_warp(image, back, cubic=True)
+    return back
 
 
 def to_pixels(coarse: Array, size: Shape) -> Array:

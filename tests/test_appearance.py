@@ -74,9 +74,10 @@ def test_warp_refuses_parts_that_do_not_match():
         warp(np.zeros((5, 4)), np.zeros((4, 5, 2)))
 
 
-def test_unwarp_undoes_warp(faces):
-    texture = faces.images.mean(axis=0)
-    shape = warping.to_pixels(smooth_shape(0, 4), faces.shape)
+@pytest.mark.parametrize("size", [(56, 46), (112, 92), (219, 171)])  # halved 0, 1 and 2 times
+def test_unwarp_undoes_warp(size):
+    texture = ec.sample()[::4].resized(size).images.mean(axis=0)
+    shape = warping.to_pixels(smooth_shape(0, 4), size)
     image = warp(texture, shape)
     assert lab.rmse(warping.unwarp(image, shape), texture) < 0.1 * lab.rmse(image, texture)
 
