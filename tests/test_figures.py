@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import eigencore as ec
 from eigencore import compression, space
 from eigencore.figures import points, recognition, variance
-from eigencore.recognition import Recognizer
+from eigencore.recognition import Confusion, Recognizer
 
 AWKWARD = ['Al "Bud" O\'Neil', "<b>R&D</b>", "$x^2$ &lt; %{y}", '<a href="x">link</a>']
 
@@ -100,6 +100,14 @@ def test_confusion_has_the_truth_in_rows(small, peer, recognizer):
     assert right.x == right.y
     assert_array_equal(np.nan_to_num(right.z), np.diag(expected.diagonal()))
     assert_array_equal(np.nan_to_num(wrong.z), expected - np.diag(expected.diagonal()))
+
+
+def test_confusion_has_room_for_every_name():
+    names = [f"Person {i}" for i in range(61)]
+    layout = recognition.confusion(Confusion(names, np.eye(61, dtype=int))).layout
+    side = layout.height - layout.margin.t - layout.margin.b
+    for axis in (layout.xaxis, layout.yaxis):
+        assert axis.dtick == 1 and 8 <= axis.tickfont.size < side / 61
 
 
 def test_error_rates(recognizer):

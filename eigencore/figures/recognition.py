@@ -12,6 +12,8 @@ from eigencore.figures.style import BLUE, ORANGE, Spec, as_text, chart, line, ma
 from eigencore.images import Floats
 from eigencore.recognition import Confusion, Curve, Unknowns
 
+MATRIX_SIDE = 560  # of the confusion matrix, in pixels
+
 
 def accuracy(curves: Mapping[str, Curve], m: int, most: int = 0) -> go.Figure:
     """Accuracy against m, on a log axis since most happens early.
@@ -38,6 +40,7 @@ def confusion(matrix: Confusion) -> go.Figure:
     """Who was taken for whom: right answers in blue, mistakes in orange."""
     names = [as_text(name) for name in matrix.names]
     is_right = np.eye(len(names), dtype=bool)
+    font = {"size": min(14, MATRIX_SIDE // len(names) - 1)}  # so that every name has room
     traces = [
         {
             "type": "heatmap",
@@ -49,6 +52,7 @@ def confusion(matrix: Confusion) -> go.Figure:
             "showscale": False,
             "text": np.where(cells & (matrix.counts > 0), matrix.counts.astype(str), ""),
             "texttemplate": "%{text}",
+            "textfont": font,  # or Plotly would measure every count to find a size
             "hoverongaps": False,
             "hovertemplate": "%{y} taken for %{x}: %{z}<extra></extra>",
         }
@@ -57,14 +61,25 @@ def confusion(matrix: Confusion) -> go.Figure:
     square: Spec = {
         "type": "category",
         "constrain": "domain",
-        "showgrid": False,
-        "automargin": True,
+        "showgrid": True,  # leads the eye from a mistake to its two names
+        "tickson": "boundaries",
+        "ticklen": 3,
+        "dtick": 1,
+        "tickfont": font,
     }
-    y = square | {"autorange": "reversed", "scaleanchor": "x"}
-    y["title"] = {"text": "The person shown", "standoff": 16}
-    room = min(60 + 8 * max(map(len, matrix.names)), 200)  # for the names and the axis's title
-    layout: Spec = {"height": 640, "margin": {"l": room, "r": 24, "t": 24, "b": room}}
-    return chart(traces, "The name given", "The person shown", x=square, y=y, **layout)
+    x = square | {"tickangle": -90}
+    y = square | {"tickangle": 0, "autorange": "reversed", "scaleanchor": "x"}
+    # To place an axis's own title, Plotly measures every name, which triples the time to draw.
+    away = 32 + 8 * max(map(len, matrix.names))
+    title = {"xref": "x domain", "yref": "y domain", "showarrow": False}
+    title |= {"xanchor": "center", "yanchor": "middle"}
+    titles = [
+        title | {"text": "The name given", "x": 0.5, "y": 0, "yshift": -away},
+        title | {"text": "The person shown", "x": 0, "y": 0.5, "xshift": -away, "textangle": -90},
+    ]
+    margin = {"l": away + 20, "r": 24, "t": 24, "b": away + 20}
+    height = MATRIX_SIDE + margin["t"] + margin["b"]
+    return chart(traces, "", "", x=x, y=y, annotations=titles, margin=margin, height=height)
 
 
 def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:

@@ -207,7 +207,8 @@ def confusion(outcome: Recognition) -> None:
         "A **confusion matrix** counts who was taken for whom. Each row is a person, and each "
         "column is a name that was given. Right answers are blue, and mistakes are orange."
     )
-    plot(charts.confusion(outcome.confusion()), "Confusion matrix", least_width=640)
+    figure = charts.confusion(outcome.confusion())
+    plot(figure, "Confusion matrix", least_width=figure.layout.height)
 
 
 def unknown_people(view: View, settings: dict[str, Any]) -> None:
