@@ -87,10 +87,11 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Comparison(Trial):
-    """A trial with its runs, on which to try both reconstruction formulas."""
+class Formulas(Trial):
+    """A trial with the two runs that the two reconstruction formulas need."""
 
-    runs: list[Run]  # covariance, Gram and SVD; the formulas can do without Gram
+    by_covariance: Run
+    by_svd: Run
 
     @property
     def centred(self) -> Floats:
@@ -100,12 +101,12 @@ class Comparison(Trial):
     @property
     def basis(self) -> Floats:
         """The eigenfaces from the covariance route, as rows."""
-        return self.runs[0].found[-1]
+        return self.by_covariance.found[-1]
 
     @property
     def svd(self) -> tuple[Floats, ...]:
         """U, s and Vᵀ."""
-        return self.runs[-1].found
+        return self.by_svd.found
 
     def both_formulas(self, m: int, rows: slice = slice(None)) -> tuple[Floats, Floats]:
         """The centred faces projected onto m eigenfaces, and the SVD cut off after m terms."""
@@ -131,6 +132,18 @@ class Comparison(Trial):
         return ((u[row, :m] * s[:m]) @ vt[:m]).reshape(self.mean.shape) + self.mean
 
 
+@dataclass(frozen=True)
+class Comparison(Formulas):
+    """A trial with all three runs."""
+
+    by_gram: Run
+
+    @property
+    def runs(self) -> list[Run]:
+        """Covariance, Gram and SVD."""
+        return [self.by_covariance, self.by_gram, self.by_svd]
+
+
 def compare_routes(faces: Faces) -> Comparison:
     """Time covariance, Gram and SVD on the training faces, thinned or shrunk where needed.
 
@@ -139,7 +152,8 @@ def compare_routes(faces: Faces) -> Comparison:
     [(154, 154), (280, 280), (280, 154)]
     """
     trial = trial_of(faces)
-    return Comparison(**vars(trial), runs=[trial.run(name) for name in NAMES])
+    covariance, gram, svd = map(trial.run, NAMES)
+    return Comparison(**vars(trial), by_covariance=covariance, by_gram=gram, by_svd=svd)
 
 
 def trial_of(faces: Faces) -> Trial:

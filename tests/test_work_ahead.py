@@ -10,7 +10,7 @@ from eigencore import Appearance, DataError, lab, routes
 from eigencore.figures.live import projection, rebuilt
 from eigencore.lesson import bases, scenes
 from eigencore.recognition import Recognizer
-from eigencore.routes import Comparison
+from eigencore.routes import Formulas
 from pages.ui import ahead
 from pages.ui.state.idle import idle
 from pages.ui.state.jobs import Job
@@ -38,7 +38,7 @@ from tests.test_pages import drop, npy, visit, words
         ("Recognition", {"whiten": "True"}, (Recognizer, "search")),
         ("Recognition", {"distance": "cosine"}, (Recognizer, "recognize")),
         ("Recognition", {"look": "unknown"}, (Recognizer, "unknowns")),
-        ("Under the hood", {"topic": "formulas"}, (Comparison, "largest_difference")),
+        ("Under the hood", {"topic": "formulas"}, (Formulas, "largest_difference")),
         ("Under the hood", {"topic": "formulas"}, (projection, "m_slider")),
     ],
 )

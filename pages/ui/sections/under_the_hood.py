@@ -50,14 +50,14 @@ def three_routes(faces: ec.Faces) -> list[Run]:
 def two_formulas(view: View) -> None:
     """The chosen face by each formula that applies to it, following the slider for m."""
     faces, face, m = view.faces, view.face, view.m
-    comparison = results.formulas(faces)
-    row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
+    formulas = results.formulas(faces)
+    row, image = formulas.row_of(face), formulas.reduced(faces.images[face])
     shown: list[tuple[str, Array, Motion | None]] = [
         (f"Face {face}, held out" if faces.is_test[face] else f"Face {face}", image, None),
-        ("By projection", comparison.projected(image, m), Motion()),
+        ("By projection", formulas.projected(image, m), Motion()),
     ]
     if row is not None:
-        shown.append(("By the SVD", comparison.truncated(row, m), Motion(skip=1)))
+        shown.append(("By the SVD", formulas.truncated(row, m), Motion(skip=1)))
     live_view(
         "Two formulas",
         [
@@ -70,7 +70,7 @@ def two_formulas(view: View) -> None:
     )
     if row is None:
         why = "is held out" if faces.is_test[face] else "is not in the sample used here"
-        other = int(comparison.rows[np.abs(comparison.rows - face).argmin()])
+        other = int(formulas.rows[np.abs(formulas.rows - face).argmin()])
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(
                 f"Face {face} {why}, so it has no row in $X$ or $U$. Only the "
@@ -152,13 +152,13 @@ def _eigenpairs(faces: ec.Faces, m: int) -> str:
 @small_results.remember("Using both formulas")
 def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> Scene:
     """Two layers for each m that the slider stops at: one by each formula."""
-    model, comparison, rule = model_of(faces), results.formulas(faces), RULES[rule_name]
-    row, image = comparison.row_of(face), comparison.reduced(faces.images[face])
+    model, formulas, rule = model_of(faces), results.formulas(faces), RULES[rule_name]
+    row, image = formulas.row_of(face), formulas.reduced(faces.images[face])
     values = projection.stop_values(model.rank, rule, room=0)
     counts, layers = sorted({rule.count(model, value) for value in values}), []
     for m in counts:
-        projected = comparison.projected(image, m)
-        layers += [projected, projected if row is None else comparison.truncated(row, m)]
+        projected = formulas.projected(image, m)
+        layers += [projected, projected if row is None else formulas.truncated(row, m)]
     slider = projection.m_slider(
         model, rule, values, "m = {}".format, lambda m: [(2 * counts.index(m), 1)]
     )

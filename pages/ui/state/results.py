@@ -10,7 +10,7 @@ from eigencore.faces import person_name
 from eigencore.images import Array, Floats
 from eigencore.pca import training_matrix
 from eigencore.recognition import Curve, Recognition, Recognizer, Search, Unknowns
-from eigencore.routes import Comparison, Run, Trial, trial_of
+from eigencore.routes import Formulas, Run, Trial, trial_of
 from pages.ui.state.cores import queue_if_large
 from pages.ui.state.fits import Fit, model_with
 from pages.ui.state.store import models, small_results
@@ -68,9 +68,10 @@ def route(faces: ec.Faces, name: str) -> Run:
     return trial(faces).run(name)
 
 
-def formulas(faces: ec.Faces) -> Comparison:
+def formulas(faces: ec.Faces) -> Formulas:
     """Without the Gram route, which they do not need, and which takes seconds on many faces."""
-    return Comparison(**vars(trial(faces)), runs=[route(faces, "Covariance"), route(faces, "SVD")])
+    covariance, svd = route(faces, "Covariance"), route(faces, "SVD")
+    return Formulas(**vars(trial(faces)), by_covariance=covariance, by_svd=svd)
 
 
 @models.remember("Preparing recognition")
