@@ -63,11 +63,18 @@ elif style == "points":
 chart, side = explorer.columns([5, 2], gap="medium")
 with chart:
     plot(figure, "Face space", choice=choices.FACE)
-    st.caption(
+    notes = [
         "Similar faces lie close together. Click one to choose it. Each axis gives its eigenface's "
-        "share of the variance."
-        + ("" if len(faces.people) else " These faces have no labels, so all have one colour.")
-    )
+        "share of the variance. The arrow keys work like a drag."
+    ]
+    if style == "3d":
+        notes.append(
+            "The grey disc is level with the middle of the cloud, and the dotted line shows how "
+            "far above or below it the chosen face is."
+        )
+    if not len(faces.people):
+        notes.append("These faces have no labels, so all have one colour.")
+    st.caption(" ".join(notes))
 
 with side:
     real, rebuilt = st.columns(2, gap="small", wrap=False)
