@@ -22,13 +22,17 @@ QUIET_CHROMIUM = Path(__file__).with_name("quiet-chromium")
 # to the page or a component. Also notes the longest wait without a change, such as a moving bar.
 STOPWATCH = """
 const watch = (window.watch = { input: 0, picture: 0, change: 0, stillest: 0, largest: 0 });
+new PerformanceObserver((requests) => {
+  for (const { name, responseEnd } of requests.getEntries())
+    if (name.includes("/api/layers/")) watch.layers = responseEnd;
+}).observe({ type: "resource" });
 WebSocket.prototype.dispatchEvent = function (event) {
   watch.largest = Math.max(watch.largest, event.data.byteLength);
   return EventTarget.prototype.dispatchEvent.call(this, event);
 };
 for (const type of ["pointerup", "keydown", "change"])
   addEventListener(type, ({ timeStamp: input }) =>
-    Object.assign(watch, { input, picture: 0, stillest: 0 }), true);
+    Object.assign(watch, { input, picture: 0, layers: 0, stillest: 0 }), true);
 const PICTURE = "canvas, img, .main-svg, table";
 const isPicture = (node) => node.matches?.(PICTURE) || node.querySelector?.(PICTURE);
 const observer = new MutationObserver((records) => {
@@ -140,6 +144,7 @@ class Wait(NamedTuple):
 
     picture: float  # until the first picture; 0 if there is none
     whole: float  # until nothing changes any more
+    layers: float  # until the pictures can follow a drag; 0 if nothing new is needed for that
     stillest: float  # the longest time in which nothing moved
 
 
@@ -245,6 +250,8 @@ def _tour(browser: Browser, name: str, *paths: Path, is_large: bool = False) -> 
     yield _spread(f"{name}: {len(controls)} controls", controls, "whole", 1 if is_large else 0.25)
     yield _spread(f"{name}: page switch", switches, "whole", 0.5)
     yield _spread(f"{name}: a page's first visit", first, "whole", 8 if is_large else 1)
+    fetching = {where: wait for where, wait in (first | controls).items() if wait.layers}
+    yield _spread(f"{name}: ready for a drag", fetching, "layers", 8 if is_large else 1)
     if is_large:
         yield _spread(f"{name}: a page's first picture", first, "picture", 2)
         yield _spread(f"{name}: longest wait with nothing moving", first | controls, "stillest", 1)
@@ -285,8 +292,9 @@ def _timed(page: Page, act: Callable[[], object]) -> Wait:
     settle(page)
     page.wait_for_function("performance.now() - watch.change > 600")
     watch = page.evaluate("watch")
-    picture, whole = (max(watch[event] - watch["input"], 0) for event in ("picture", "change"))
-    return Wait(picture / 1000, whole / 1000, watch["stillest"] / 1000)
+    events = ("picture", "change", "layers")
+    picture, whole, layers = (max(watch[event] - watch["input"], 0) / 1000 for event in events)
+    return Wait(picture, whole, layers, watch["stillest"] / 1000)
 
 
 def _spread(what: str, waits: dict[str, Wait], kind: str, target: float) -> Row:
