@@ -16,9 +16,10 @@ import streamlit as st
 
 def current() -> dict[str, str]:
     """Every choice that is not at its default."""
-    if "choices" not in st.session_state:
-        st.session_state.choices = st.query_params.to_dict()
-    return st.session_state.choices
+    try:
+        return st.session_state["choices"]  # one lookup, since each run makes hundreds
+    except KeyError:
+        return st.session_state.setdefault("choices", st.query_params.to_dict())
 
 
 def change(changes: Mapping[str, object]) -> None:

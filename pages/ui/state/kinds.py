@@ -51,8 +51,8 @@ class Among[T](Choice[T]):
     """One of some values that depend on the dataset, the first by default."""
 
     def get(self, values: Iterable[T]) -> T:
-        values = list(values)
-        return next((value for value in values if address.as_text(value) == self.text), values[0])
+        values, text = list(values), self.text
+        return next((value for value in values if address.as_text(value) == text), values[0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -221,7 +221,8 @@ function theme(chart, size) {
   // Plotly would otherwise lay the page out once for each tick, to see whether its label fits.
   const axis = { gridcolor: grid, zerolinecolor: grid, ticklabeloverflow: "allow", title: { font: { size: 1.1 * size } } };
   return {
-    data: { heatmap: [{ textfont: { color } }] }, // Plotly's own choice takes a pale cell for a solid one
+    // Plotly's own choice of text colour takes a pale cell for a solid one.
+    data: { heatmap: [{ textfont: { color }, colorbar: { ticklabeloverflow: "allow" } }] },
     layout: {
       font: { color, family, size },
       title: { font: { size: 1.15 * size } },

@@ -53,6 +53,7 @@ def live_view(
         offer(name, "gif", about, lambda: slides.animation(frames(), smooth=smooth, bounce=bounce))
 
 
+@st.fragment  # a click need not draw the page again
 def zoom_button(panels: Sequence[Panel]) -> None:
     """Open the same panels as a Plotly figure."""
     if st.button("Zoom", icon=":material/zoom_in:", size="medium"):
