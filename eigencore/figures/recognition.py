@@ -58,6 +58,7 @@ def confusion(matrix: Confusion) -> go.Figure:
         }
         for cells, colour in [(is_right, BLUE), (~is_right, ORANGE)]
     ]
+    short = {name: _shortened(name) for name in matrix.names}
     square: Spec = {
         "type": "category",
         "constrain": "domain",
@@ -66,11 +67,12 @@ def confusion(matrix: Confusion) -> go.Figure:
         "ticklen": 3,
         "dtick": 1,
         "tickfont": font,
+        "labelalias": {as_text(name): as_text(short[name]) for name in matrix.names},
     }
     x = square | {"tickangle": -90}
     y = square | {"tickangle": 0, "autorange": "reversed", "scaleanchor": "x"}
     # To place an axis's own title, Plotly measures every name, which triples the time to draw.
-    away = 32 + 8 * max(map(len, matrix.names))
+    away = 36 + round(0.55 * font["size"] * max(map(len, short.values())))
     title = {"xref": "x domain", "yref": "y domain", "showarrow": False}
     title |= {"xanchor": "center", "yanchor": "middle"}
     titles = [
@@ -80,6 +82,15 @@ def confusion(matrix: Confusion) -> go.Figure:
     margin = {"l": away + 20, "r": 24, "t": 24, "b": away + 20}
     height = MATRIX_SIDE + margin["t"] + margin["b"]
     return chart(traces, "", "", x=x, y=y, annotations=titles, margin=margin, height=height)
+
+
+def _shortened(name: str) -> str:
+    """Both ends stay, since long names often differ only in a number at the end.
+
+    >>> _shortened("Introduction to linear algebra, student 12")
+    'Introduction to…a, student 12'
+    """
+    return name if len(name) <= 29 else f"{name[:15]}…{name[-13:]}"
 
 
 def error_rates(unknowns: Unknowns, threshold: float) -> go.Figure:
