@@ -38,7 +38,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Eigenface", choices.COMPONENT, last_component(model), save=choose_component, **hidden
     )
     colours = "grey" if faces.is_colour else controls.segments("Colours", choices.SIGNED_COLOURS)
-    eigenface = model.eigenfaces[k - 1]
+    eigenface = model.eigenfaces[k - 1].copy()  # Zoom keeps it, and a view would keep them all
     title = f"Eigenface {k} · {100 * model.variance_ratio[k - 1]:.3g}% of the variance"
     panel = Panel(title, eigenface, around_zero(eigenface), colours)
     zoom_button([panel])

@@ -177,6 +177,20 @@ def test_charts_fit_their_margins_so_plotly_lays_them_out_only_once(page, url):
         assert_allclose(*chart.evaluate(margins), atol=0.5)
 
 
+def test_zoom_shows_the_face_chosen_last_each_time_it_opens(page, url, model):
+    page.goto(f"{url}/compare?m=20")
+    for face in (1, 2):
+        page.get_by_role("spinbutton", name="Face").press("ArrowUp")
+        expect(page.get_by_role("heading", name=f"Face {face} ·")).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name="Zoom").click()
+        chart = page.get_by_role("dialog").locator(".chart:has(.main-svg)")
+        shown = chart.evaluate("c => c._fullData[1].z.map((row) => [...row])")
+        assert_allclose(shown, model.reconstruct(ec.sample().images[face], 20))
+        page.keyboard.press("Escape")
+        expect(chart).to_have_count(0)
+
+
 def test_the_formula_is_not_built_again_when_the_section_above_it_changes(page, url):
     page.goto(f"{url}/recognition")
     settle(page)

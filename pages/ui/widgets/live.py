@@ -53,9 +53,14 @@ def live_view(
         offer(name, "gif", about, lambda: slides.animation(frames(), smooth=smooth, bounce=bounce))
 
 
-@st.fragment  # a click need not draw the page again
 def zoom_button(panels: Sequence[Panel]) -> None:
     """Open the same panels as a Plotly figure."""
+    with st.container(width="content"):
+        _zoom_button(panels)
+
+
+@st.fragment  # so that a click need not draw the page again
+def _zoom_button(panels: Sequence[Panel]) -> None:
     if st.button("Zoom", icon=":material/zoom_in:", size="medium"):
         _zoomed(panels)
 
