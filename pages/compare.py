@@ -29,7 +29,7 @@ view = open_page(
 )
 view = start_early(view, view.m_needs)
 faces, model, m = view.faces, view.model, view.m
-subject = chosen_face(view, psnr=True)
+subject = chosen_face(view)
 
 face_picker(view)
 stage = st.container()
@@ -40,9 +40,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     colours = "grey" if faces.is_colour else controls.segments("Colours", choices.COLOURS)
     with stage:
         title = "Original, held out" if faces.is_test[view.face] else "Original"
-        panels = live_projection(
-            view, psnr=True, residual=True, centred=centred, colours=colours, title=title
-        )
+        panels = live_projection(view, residual=True, centred=centred, colours=colours, title=title)
     zoom_button(panels)
 note = st.empty()  # always there, or the charts below would be built again when it comes
 if centred:

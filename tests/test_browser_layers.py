@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
 import eigencore as ec
-from tests.browser import PROJECTION, drawn, go_to, grab, grey, named_m, settle
+from tests.browser import drawn, go_to, grab, grey, named_m, settle
 
 LAYERS = "**/api/layers/*"
 
@@ -40,10 +40,10 @@ def wait_until(page, condition):
 def test_a_page_is_whole_without_them_and_a_drag_catches_up(page, url, assert_shows):
     held = []
     page.route(LAYERS, lambda route: held.append(route))
-    page.goto(f"{url}/?face=8&m=40")
+    page.goto(f"{url}/?face=8&m=3")
     wait_until(page, lambda: held)
     expect(page.locator(".term")).to_have_count(8)
-    assert_shows(page, 8, 40)
+    assert_shows(page, 8, 3)
 
     drag(page, 0.8)
     expect(page.locator(".live")).to_have_attribute("aria-busy", "true")
@@ -77,10 +77,22 @@ def test_quick_clicks_fetch_only_the_last_face_and_never_show_another(page, url,
 def test_a_failed_request_is_made_again(page, url, assert_shows, fail):
     page.route(LAYERS, fail, times=1)
     page.goto(f"{url}/compare?face=8")
-    page.wait_for_selector(PROJECTION)
+    wait_until(page, lambda: page.evaluate("globalThis.eigencoreLayers?.size"))
     settle(page)
     drag(page, 0.2)
     assert_shows(page, 8, named_m(page))
+
+
+@pytest.mark.parametrize(("status", "requests"), [(404, 3), (500, 1)])
+def test_a_lasting_refusal_ends_the_requests(page, url, assert_shows, status, requests):
+    made = []
+    page.route(LAYERS, lambda route: made.append(route.fulfill(status=status)))
+    page.goto(f"{url}/compare?face=8")
+    wait_until(page, lambda: len(made) >= requests)
+    for _ in range(3):
+        settle(page)
+    assert len(made) == requests
+    assert_shows(page, 8, 60)
 
 
 def test_coming_back_to_a_page_fetches_nothing(page, url, assert_shows):

@@ -322,16 +322,25 @@ def test_layers_are_made_only_when_asked_for_and_outlast_a_dropped_fit(small, mo
     assert json.loads(find_layers(first).partition(b"\n")[0])["count"] == 2 + 22
 
 
+def test_two_visitors_of_one_example_photo_both_keep_their_layers():
+    first = scene_id(visit("Your photo", photo="astronaut"))
+    second = scene_id(visit("Your photo", photo="astronaut", model="pixels"))
+    gc.collect()
+    assert first != second and find_layers(first) and find_layers(second)
+
+
 def test_an_open_page_keeps_no_model_alive(small):
     models.items.clear()
     app = drop(visit("Data"), faces_npy=npy(small.images[:21]))
     for name in ("Compare", "Eigenfaces", "Variance"):
         visit(name, app)
         (model,) = (weakref.ref(m) for m in models.items.values() if getattr(m, "n_faces", 0) == 21)
+        eigenfaces = model().eigenfaces
+        eigenfaces = weakref.ref(eigenfaces if eigenfaces.base is None else eigenfaces.base)
         models.items.clear()
         visit("Home")  # Python keeps the last script run, whoever's it was
         gc.collect()
-        assert model() is None
+        assert model() is None and eigenfaces() is None
 
 
 def test_an_upload_is_named_after_its_folder_or_its_faces(small):

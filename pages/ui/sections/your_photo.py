@@ -1,5 +1,6 @@
 """Your photo: take a photo, move its frame, and say what the models make of it."""
 
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -7,12 +8,13 @@ import streamlit as st
 
 import eigencore as ec
 from eigencore.data import PHOTOS
+from eigencore.figures.live.scene import SCENE_BYTES
 from eigencore.figures.recognition import distances
 from pages.ui import text
 from pages.ui.state import choices, datasets, work
 from pages.ui.state.idle import Task
 from pages.ui.state.photo import Cut, Models, Photo, face_space, reset_frame
-from pages.ui.state.store import GRACE_SECONDS, small_results
+from pages.ui.state.store import GRACE_SECONDS, Store, small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
@@ -104,7 +106,8 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
 
 @small_results.remember("Looking for a face")
 def example(name: str) -> Photo:
-    return Photo.of(PHOTOS[name])
+    """All visitors share it, so it keeps several cuts."""
+    return replace(Photo.of(PHOTOS[name]), cuts=Store(4 * SCENE_BYTES, most_items=8))
 
 
 def other_examples(source: str, view: View, models: Models) -> list[Task]:

@@ -18,7 +18,7 @@ from eigencore.rules import Rule
 from pages.ui.state import choices
 from pages.ui.state.fits import Fit
 from pages.ui.state.kinds import reset
-from pages.ui.state.store import small_results
+from pages.ui.state.store import Store, small_results
 from pages.ui.state.waiting import with_bar
 
 type Models = Mapping[str, ec.Appearance]  # by name
@@ -42,7 +42,7 @@ class Photo:
     pixels: Array
     boxes: list[Window]
     # Kept here, not in a shared store, so that nothing of the photo outlasts it.
-    last: dict[Any, Cut] = field(default_factory=dict)
+    cuts: Store = field(default_factory=partial(Store, 2 * SCENE_BYTES, most_items=1))
 
     @classmethod
     def of(cls, file: Any) -> Self:
@@ -51,20 +51,23 @@ class Photo:
 
     @property
     def nbytes(self) -> int:
-        return self.pixels.nbytes + 2 * SCENE_BYTES
+        return self.pixels.nbytes + int(self.cuts.items.maxsize)
 
     def is_cut_for(self, faces: ec.Faces) -> bool:
-        return any(digest == faces.digest for digest, *_ in self.last)
+        with self.cuts.lock:
+            return any(digest == faces.digest for digest, *_ in self.cuts.items)
 
     def cut(
         self, fit: Fit, rule: Rule, models: Models, box: int = 0, nudge: Nudge = (0, 0, 1, 0)
     ) -> Cut:
-        """The face in this box and frame. The last one asked for is kept."""
+        """The face in this box and frame. It is kept, even if a click has ended the wait."""
         key = (fit.faces.digest, fit.model.rank, rule.name, *models, box, nudge)
-        if (cut := self.last.get(key)) is None:
-            work = partial(self._cut, fit, rule, models, box, nudge)
-            self.last = {key: (cut := with_bar("Rebuilding the face", work))}
-        return cut
+
+        def work() -> Cut:
+            self.cuts.put(key, cut := self._cut(fit, rule, models, box, nudge))
+            return cut
+
+        return self.cuts.get(key) or with_bar("Rebuilding the face", work)
 
     def _cut(self, fit: Fit, rule: Rule, models: Models, box: int, nudge: Nudge) -> Cut:
         space = face_space(fit.faces)

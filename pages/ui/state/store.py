@@ -27,7 +27,7 @@ class Store:
             return min(max(weigh(item), budget // most_items), budget)
 
         self.lock = Condition()
-        self.items: TTLCache[Hashable, Any] = TTLCache(budget, seconds, getsizeof=size)
+        self.items: TTLCache[Any, Any] = TTLCache(budget, seconds, getsizeof=size)
 
     def get(self, key: Hashable) -> Any:
         with self.lock:

@@ -12,7 +12,7 @@ import streamlit as st
 import eigencore as ec
 from eigencore.compression import build_up, growing_counts, peak
 from eigencore.figures.live import projection
-from eigencore.figures.live.projection import STRIP, Subject
+from eigencore.figures.live.projection import FIRST_TERMS, STRIP, Subject
 from eigencore.figures.live.scene import Scene
 from eigencore.figures.panels import Panel
 from eigencore.figures.pixels import Colours, own_limits
@@ -43,13 +43,13 @@ def rule_buttons(view: View, *, explain: bool = True) -> None:
         st.caption(view.rule.meaning, width="content")
 
 
-def live_projection(
-    view: View, *, with_sum: bool = False, psnr: bool = False, **look: Any
-) -> list[Panel]:
-    """The chosen face beside its projection, which follows the control. Returns the panels."""
+def live_projection(view: View, *, with_sum: bool = False, **look: Any) -> list[Panel]:
+    """The chosen face beside its projection, which follows the control. Returns the panels.
+
+    `with_sum` is for a newcomer: it writes the sum out, and leaves PSNR out of the readout.
+    """
     faces, model, m = view.faces, view.model, view.m
-    subject = chosen_face(view, psnr=psnr)
-    settings = view.face, view.rule.name, psnr, with_sum
+    subject, settings = _shown(view.fit, view.face, with_sum), (view.face, view.rule.name, with_sum)
     scene = _scene(view.fit, *settings)
     scene.layers = _layers_later(view.fit, *settings)
 
@@ -66,7 +66,8 @@ def live_projection(
     ((panels, caption),), written = frames([m]), None
     if with_sum:
         panels[1] = replace(panels[1], title="≈ Projection")
-        written = projection.written_sum(subject.weights, [m], partial(_icons, view.fit))
+        newest = min(max(m, FIRST_TERMS + 1), model.rank)
+        written = projection.written_sum(subject.weights, [newest], partial(_icons, view.fit))
     live_view(
         "Projection",
         list(zip(panels, projection.motions(look.get("centred", False)), strict=False)),
@@ -80,16 +81,16 @@ def live_projection(
     return panels
 
 
-def chosen_face(view: View, *, psnr: bool = False) -> Subject:
-    """The chosen face's weights and errors. With `psnr`, its readout gives that too."""
-    return _subject_of(view.fit, view.face, psnr)
+def chosen_face(view: View) -> Subject:
+    """The chosen face's weights and errors."""
+    return _subject_of(view.fit, view.face)
 
 
 def next_face(view: View, colours: Colours, *, centred: bool) -> list[Task]:
     """Work ahead on what Compare will need after a click on +."""
     fit, face = view.fit, min(view.face + 1, len(view.faces) - 1)
     return [
-        partial(_scene, fit, face, view.rule.name, True, False),
+        partial(_scene, fit, face, view.rule.name, False),
         partial(_stage_tiles, fit, face, colours, centred),
     ]
 
@@ -111,21 +112,25 @@ def _change_rule(view_of: Callable[[Dataset], View], name: str) -> None:
 
 
 @small_results.remember("Projecting the face")
-def _subject_of(fit: Fit, face: int, psnr: bool) -> Subject:
+def _subject_of(fit: Fit, face: int) -> Subject:
     image = fit.faces.images[face].copy()  # a view would keep the whole dataset in memory
-    return Subject.of(fit.model, image, peak(fit.faces) if psnr else None)
+    return Subject.of(fit.model, image, peak(fit.faces))
+
+
+def _shown(fit: Fit, face: int, with_sum: bool) -> Subject:
+    subject = _subject_of(fit, face)
+    return replace(subject, peak=None) if with_sum else subject
 
 
 @small_results.remember()
-def _scene(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> Scene:
-    """`with_sum` only keeps apart the scenes whose layers differ."""
-    return projection.scene(fit.model, _subject_of(fit, face, psnr), RULES[rule])
+def _scene(fit: Fit, face: int, rule: str, with_sum: bool) -> Scene:
+    return projection.scene(fit.model, _shown(fit, face, with_sum), RULES[rule])
 
 
 @small_results.remember()
-def _layers(fit: Fit, face: int, rule: str, psnr: bool, with_sum: bool) -> bytes:
+def _layers(fit: Fit, face: int, rule: str, with_sum: bool) -> bytes:
     icons = partial(_icons, fit) if with_sum else None
-    return projection.layers(fit.model, _subject_of(fit, face, psnr), RULES[rule], icons)
+    return projection.layers(fit.model, _subject_of(fit, face), RULES[rule], icons)
 
 
 def _layers_later(fit: Fit, *settings: Any) -> Callable[[], bytes]:
@@ -141,7 +146,7 @@ def _layers_later(fit: Fit, *settings: Any) -> Callable[[], bytes]:
 
 @small_results.remember("Projecting the face")
 def _stage_tiles(fit: Fit, face: int, colours: Colours, centred: bool) -> list[Tile]:
-    subject = _subject_of(fit, face, True)  # as Compare asks for it
+    subject = _subject_of(fit, face)
     counts = sorted({min(m, fit.model.rank) for m in STRIP})
     captions = (f"m = {m}" for m in counts)
     offset = fit.model.mean if centred else 0

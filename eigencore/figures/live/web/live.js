@@ -11,9 +11,9 @@ function receive({ data, parentElement }) {
   else if (!message.id || message.id !== view.newestScene?.id) {
     const { sliders, body } = unpack(message.body);
     view.newestScene = { sliders, id: message.id, layers: body.length ? unpack(body) : null };
-    if (message.id) fetchLayers(view, message.key); // only in the app, which has layers.js
   }
   if (view.state) render(view);
+  if (view.newestScene?.id) fetchLayers(view, message.key); // only in the app, which has layers.js
   return () => {
     clearTimeout(view.timer);
     views.delete(message.key);
