@@ -121,6 +121,13 @@ def dots(page: Page, trace: int) -> Array:
     return np.array(page.locator(f".scatterlayer .tracecrowd{trace} .dots").evaluate_all(script))
 
 
+def hold(page: Page, slider: Locator, at: float) -> None:
+    """Press on a slider this far along, once its pictures can follow, and keep holding it."""
+    grab(page, slider, at)
+    page.wait_for_function(f"!{IS_FETCHING}")
+    page.mouse.down()
+
+
 def grab(page: Page, control: Locator, at: float) -> None:
     """Move the pointer this share of the way along a control."""
     box = control.bounding_box()

@@ -22,6 +22,7 @@ from tests.browser import (
     go_to,
     grab,
     grey,
+    hold,
     named_m,
     new_visitor,
     serve,
@@ -36,9 +37,7 @@ def test_the_projection_follows_the_drag_and_release_reaches_every_page(page, ur
     page.goto(f"{url}/compare?face=8")
     slider = page.get_by_role("slider")
     expect(slider).to_have_count(1)
-    settle(page)
-    grab(page, slider, 0.4)
-    page.mouse.down()
+    hold(page, slider, 0.4)
     seen = []
     for at in (0.1, 0.8):
         grab(page, slider, at)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import eigencore as ec
 from pages.ui.widgets.gallery import face_thumbnail
-from tests.browser import dots, drawn, go_to, grab, grey, named_m, settle
+from tests.browser import dots, drawn, go_to, grab, grey, hold, named_m, settle
 
 AT_POINT = "canvas[aria-label='The face at this point']"
 # What is on screen, in the units of the x axis, which is read off its tick labels.
@@ -264,8 +264,7 @@ def test_storage_follows_the_drag(page, url):
 def test_two_formulas_follow_the_drag(page, url):
     faces = ec.sample().resized((35, 29))
     page.goto(f"{url}/under_the_hood?topic=formulas&face=13")
-    grab(page, page.get_by_role("slider"), 0.15)
-    page.mouse.down()
+    hold(page, page.get_by_role("slider"), 0.15)
     expected = grey(ec.fit(faces).reconstruct(faces.images[13], named_m(page)), ec.sample())
     for title in ("By projection", "By the SVD"):
         assert_allclose(drawn(page, f"canvas[aria-label='{title}']"), expected, atol=1.5)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import eigencore as ec
 from eigencore import lab
-from tests.browser import drawn, grab, grey, named_m, settle, upload
+from tests.browser import drawn, grab, grey, hold, named_m, settle, upload
 
 FACES = ec.sample()
 
@@ -33,9 +33,7 @@ def tinted():
 
 
 def drag(page, name, at):
-    """Press on a slider this far along, and keep holding it."""
-    grab(page, page.get_by_role("slider", name=name, exact=True), at)
-    page.mouse.down()
+    hold(page, page.get_by_role("slider", name=name, exact=True), at)
 
 
 def canvas(page, title):

@@ -19,7 +19,7 @@ from pages.ui.state import fits, results
 from pages.ui.state.store import models, small_results
 from pages.ui.state.view import shaping
 from pages.ui.widgets import early
-from tests.browser import drawn, grab, grey, named_m, serve
+from tests.browser import drawn, grab, grey, hold, named_m, serve
 from tests.test_pages import VIEWS, drop, live, meters, npy, run, visit, widget
 
 # The app, with every dataset taken as large. The whole fit waits until a file appears.
@@ -148,8 +148,7 @@ def test_a_drag_outlasts_the_arrival_of_the_other_eigenfaces(page, small, tmp_pa
         expect(page.get_by_text("Finding the eigenfaces after the first 100")).to_be_visible()
         at_first = bar.get_attribute("aria-valuenow")
         expect(bar).not_to_have_attribute("aria-valuenow", at_first)
-        grab(page, slider, 0.5)
-        page.mouse.down()
+        hold(page, slider, 0.5)
         (tmp_path / "gate").touch()
         expect(bar).to_have_count(0)
         page.wait_for_timeout(1500)

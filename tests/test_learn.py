@@ -15,7 +15,7 @@ from sklearn.decomposition import PCA
 import eigencore as ec
 from eigencore.lesson import bases, directions, parts, plane, shifting
 from pages.ui.state.choices import STEP
-from tests.browser import drawn, grab, grey, serve, settle
+from tests.browser import drawn, grey, hold, serve, settle
 from tests.test_pages import click, drop, live, npy, visit, words
 
 STEPS = list(STEP.titles)
@@ -314,8 +314,7 @@ def test_each_basis_follows_the_one_slider(page, url):
     faces = ec.sample()
     model = ec.fit(faces)
     page.goto(f"{url}/learn?step=bases")
-    grab(page, page.get_by_role("slider"), 0.4)
-    page.mouse.down()
+    hold(page, page.get_by_role("slider"), 0.4)
     m = int(numbers_in(page.locator("output"))[0])
     assert 5 < m < 40
     for name, basis in bases.rivals(model).items():
