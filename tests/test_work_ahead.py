@@ -15,7 +15,7 @@ from pages.ui import ahead
 from pages.ui.state.idle import idle
 from pages.ui.state.jobs import Job
 from pages.ui.state.store import models, small_results
-from pages.ui.widgets import gallery
+from pages.ui.widgets import gallery, m_control
 from tests.test_pages import drop, npy, visit, words
 
 
@@ -27,7 +27,7 @@ from tests.test_pages import drop, npy, visit, words
         ("Learn", {"step": "parts"}, (scenes, "patterns")),
         ("Learn", {"step": "shift"}, (scenes, "shift")),
         ("Compare", {"face": "24"}, (projection, "scene")),
-        ("Compare", {"face": "24"}, (gallery, "thumbnail")),
+        ("Compare", {"face": "24"}, (m_control, "image_tiles")),
         ("Face space", {"show": "faces"}, (gallery, "thumbnail")),
         ("Face lab", {"lab": "invent"}, (lab, "invent")),
         ("Face lab", {"lab": "morph"}, (Appearance, "split")),
