@@ -168,6 +168,11 @@ def stop_values(rank: int, rule: Rule, room: int) -> Sequence[float]:
     return sorted({*range(dense), *map(round, np.geomspace(dense, rank, most - dense))})
 
 
+def counts_at(model: Model, rule: Rule, values: Sequence[float]) -> list[int]:
+    """The different m that the rule gives at these values, in ascending order."""
+    return sorted({rule.count(model, value) for value in values})
+
+
 def readout(model: Model, m: int, errors: Floats | None = None, peak: float | None = None) -> str:
     """Such as "m = 25 · 73.1% of the variance · RMSE 19.2"."""
     kept, is_short = model.variance_kept[m], m < model.rank or model.is_partial
@@ -183,9 +188,8 @@ def readout(model: Model, m: int, errors: Floats | None = None, peak: float | No
 
 
 def _stops(model: Model, rule: Rule) -> tuple[Sequence[float], list[int]]:
-    """The slider's values, and the different m that they give."""
     values = stop_values(model.rank, rule, SCENE_BYTES // model.mean.size - FIRST_FRAME)
-    return values, sorted({rule.count(model, value) for value in values})
+    return values, counts_at(model, rule, values)
 
 
 def _signed(weight: float) -> str:

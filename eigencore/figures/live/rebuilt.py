@@ -6,7 +6,7 @@ from functools import partial
 
 from eigencore import lab
 from eigencore.appearance import Appearance
-from eigencore.figures.live.projection import FEWEST_STOPS, m_slider, stop_values
+from eigencore.figures.live.projection import FEWEST_STOPS, counts_at, m_slider, stop_values
 from eigencore.figures.live.scene import Motion, Scene, make_scene
 from eigencore.images import Array, Floats
 from eigencore.pca import Model
@@ -47,7 +47,7 @@ def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> S
     """A slider for m that draws every way at once. `pixels` turns the rule into m."""
     last = max(way.most for way in ways.values())
     values = stop_values(last, rule, FEWEST_STOPS)  # each is drawn and sent anew for every face
-    counts = sorted({rule.count(pixels, value) for value in values})
+    counts = counts_at(pixels, rule, values)
     frames = list(zip(*(way.at(counts) for way in ways.values()), strict=True))
     slider = m_slider(
         pixels,

@@ -155,7 +155,7 @@ def _formulas_scene(faces: ec.Faces, face: int, rule_name: str) -> Scene:
     model, formulas, rule = model_of(faces), results.formulas(faces), RULES[rule_name]
     row, image = formulas.row_of(face), formulas.reduced(faces.images[face])
     values = projection.stop_values(model.rank, rule, room=0)
-    counts, layers = sorted({rule.count(model, value) for value in values}), []
+    counts, layers = projection.counts_at(model, rule, values), []
     for m in counts:
         projected = formulas.projected(image, m)
         layers += [projected, projected if row is None else formulas.truncated(row, m)]
