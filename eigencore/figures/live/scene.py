@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,22 +51,20 @@ class Motion:
     skip: int = 0  # added to the sliders' layer numbers, so that two panels can differ
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Scene:
     """Sliders, which are shown at once, and the layers that only a drag needs. Both are packed."""
 
     sliders: bytes
-    layers: bytes | Callable[[], bytes] = b""  # slow ones may be made only when they are asked for
+    layers: bytes
     id: str = field(default_factory=lambda: secrets.token_hex(16))  # too long to guess
 
     def inline(self, key: str) -> bytes:
         """For the view that has this key, with the layers in the message."""
-        assert isinstance(self.layers, bytes)
         return _pack({"key": key, "is_scene": True}, self.sliders + self.layers)
 
-    def linked(self, key: str) -> bytes:
-        """For the view that has this key, which must fetch any layers by the scene's id."""
-        link = self.id if self.layers else None
+    def linked(self, key: str, link: str | None) -> bytes:
+        """For the view that has this key, which must fetch any layers by the name `link`."""
         return _pack({"key": key, "is_scene": True, "id": link}, self.sliders)
 
 

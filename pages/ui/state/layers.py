@@ -3,24 +3,37 @@
 Within a page they would hold up its first picture, and Streamlit would hash them on every click.
 """
 
-from weakref import WeakValueDictionary
+from collections.abc import Callable
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from eigencore.figures.live.scene import Scene
 from pages.ui.state.idle import idle
 
-# Weak, so that a scene goes when its store drops it, or when its photo is forgotten.
+type MakeLayers = Callable[[], bytes]
+
+# Both are weak, so that a scene goes when its store drops it, or when its photo is forgotten.
 _offered = WeakValueDictionary[str, Scene]()
+_makers = WeakKeyDictionary[Scene, MakeLayers]()
 
 
-def offer_layers(scene: Scene) -> None:
-    """Let whoever is sent the scene's id fetch its layers."""
+def offer_layers(scene: Scene, make: MakeLayers | None = None) -> str | None:
+    """The name by which a browser can fetch the scene's layers, if there are any.
+
+    `make` is for slow layers, which the scene does not hold. It is called only on request.
+    """
+    if make:
+        _makers[scene] = make
+    elif not scene.layers:
+        return None
     _offered[scene.id] = scene
+    return scene.id
 
 
 def find_layers(scene_id: str) -> bytes:
-    """They are made now if need be. Empty if the scene has gone."""
-    layers = scene.layers if (scene := _offered.get(scene_id)) else b""
-    if not callable(layers):
-        return layers
-    with idle.drawing():
-        return layers()
+    """Empty if the scene has gone."""
+    if not (scene := _offered.get(scene_id)):
+        return b""
+    if make := _makers.get(scene):
+        with idle.drawing():
+            return make()
+    return scene.layers

@@ -10,7 +10,7 @@ from eigencore.figures.live.scene import Motion, Scene, Values, make_view
 from eigencore.figures.panels import Panel, side_by_side
 from eigencore.figures.pixels import png
 from pages.ui.state import address
-from pages.ui.state.layers import offer_layers
+from pages.ui.state.layers import MakeLayers, offer_layers
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.component import mount, source
 from pages.ui.widgets.save import offer
@@ -24,6 +24,7 @@ def live_view(
     scene: Scene | None = None,
     values: Values | None = None,
     *,
+    make_layers: MakeLayers | None = None,
     style: str = "",
     caption: str | None = None,
     frames: Callable[[], list[slides.Frame]] | None = None,
@@ -40,8 +41,8 @@ def live_view(
     with st.container(gap=None):
         mount("live", SCRIPT, live.STYLE, key=key, data=shown)
         if scene:  # an element of its own, since Streamlit does not resend unchanged ones
-            offer_layers(scene)
-            mount("live", SCRIPT, live.STYLE, key=f"{key}-scene", data=scene.linked(key))
+            linked = scene.linked(key, offer_layers(scene, make_layers))
+            mount("live", SCRIPT, live.STYLE, key=f"{key}-scene", data=linked)
 
     words = " · ".join(text for _, text in values.values()) if caption is None else caption
     stills, smooth = [panel for panel, _ in panels], "smooth" in style

@@ -22,6 +22,7 @@ from pages.ui.state import choices, datasets
 from pages.ui.state.datasets import Dataset
 from pages.ui.state.fits import Fit, can_start_early
 from pages.ui.state.idle import Task
+from pages.ui.state.layers import MakeLayers
 from pages.ui.state.store import small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
@@ -50,8 +51,6 @@ def live_projection(view: View, *, with_sum: bool = False, **look: Any) -> list[
     """
     faces, model, m = view.faces, view.model, view.m
     subject, settings = _shown(view.fit, view.face, with_sum), (view.face, view.rule.name, with_sum)
-    scene = _scene(view.fit, *settings)
-    scene.layers = _layers_later(view.fit, *settings)
 
     def frames(counts: list[int]) -> list[Frame]:
         stages = build_up(model, subject.weights, counts)  # on a large dataset, in a single pass
@@ -71,8 +70,9 @@ def live_projection(view: View, *, with_sum: bool = False, **look: Any) -> list[
     live_view(
         "Projection",
         list(zip(panels, projection.motions(look.get("centred", False)), strict=False)),
-        scene,
+        _scene(view.fit, *settings),
         {view.rule.name: (view.rule_value, subject.readout(model, m))},
+        make_layers=_layers_later(view.fit, *settings),
         caption=caption,
         frames=lambda: frames(growing_counts(model.rank)),
         m=m,
@@ -133,7 +133,7 @@ def _layers(fit: Fit, face: int, rule: str, with_sum: bool) -> bytes:
     return projection.layers(fit.model, _subject_of(fit, face), RULES[rule], icons)
 
 
-def _layers_later(fit: Fit, *settings: Any) -> Callable[[], bytes]:
+def _layers_later(fit: Fit, *settings: Any) -> MakeLayers:
     """Makes the layers when called. Meanwhile it must not keep a dropped fit in memory."""
     weak = ref(fit.faces), ref(fit.model)
 
