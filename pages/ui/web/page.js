@@ -64,6 +64,9 @@ function start() {
       setTimeout(() => document.querySelector('[aria-label="Collapse sidebar"]')?.click());
   }, true);
 
+  // For page.css, which moves the Save menu out of the way.
+  addEventListener("scroll", ({ target }) => target.matches?.(".stMain") && target.toggleAttribute("data-scrolled", target.scrollTop > 8), true);
+
   // Streamlit puts an open menu at the end of the page, so Tab would pass it by.
   addEventListener("keydown", ({ key, shiftKey, target }) => {
     const opener = document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]");
