@@ -63,15 +63,10 @@ elif style == "points":
 chart, side = explorer.columns([5, 2], gap="medium")
 with chart:
     plot(figure, "Face space", choice=choices.FACE)
-    notes = [
-        "Similar faces lie close together. Click one to choose it. Each axis gives its eigenface's "
-        "share of the variance. The arrow keys work like a drag."
-    ]
+    notes = ["Similar faces lie close together. Click one to choose it."]
     if style == "3d":
-        notes.append(
-            "The grey disc is level with the middle of the cloud, and the dotted line shows how "
-            "far above or below it the chosen face is."
-        )
+        notes.append("A dotted line joins it to a disc through the middle of the cloud.")
+    notes.append("The percentages are shares of the variance. Arrow keys work like a drag.")
     if not len(faces.people):
         notes.append("These faces have no labels, so all have one colour.")
     st.caption(" ".join(notes))

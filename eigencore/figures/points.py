@@ -65,7 +65,7 @@ def scatter(
     traces[-1] |= {"hovertemplate": None, "hoverinfo": "skip"}  # it would hide the points within
     traces[-1]["uid"] = "ring"  # a trace without one inherits that of the last trace in its place
 
-    look: Spec = {"height": 530, "showlegend": len(groups) <= len(PEOPLE)}
+    look: Spec = {"height": 505 if is_3d else 530, "showlegend": len(groups) <= len(PEOPLE)}
     look["uirevision"] = "".join(titles)
     if is_3d:
         return turning_chart(traces, points, titles, chosen, **look)
