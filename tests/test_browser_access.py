@@ -106,6 +106,30 @@ def test_keys_go_into_a_menu_and_back_out(page, url):
     expect(save).to_be_focused()
 
 
+def test_save_moves_into_the_margin_once_the_page_scrolls(page, url):
+    open_view(page, url, "compare")
+    save = page.get_by_role("button", name="Save", exact=True)
+    at_the_top, words = save.bounding_box(), page.locator("h1").bounding_box()
+    page.locator(".stMain").evaluate("main => main.scrollTop = 300")
+    expect(page.locator("[data-scrolled]")).to_have_count(1)
+    assert at_the_top["x"] < words["x"] + words["width"] <= save.bounding_box()["x"]
+    save.click()
+    expect(page.get_by_role("button", name="PNG", exact=True).first).to_be_in_viewport()
+    page.locator(".stMain").evaluate("main => main.scrollTop = 0")
+    expect(page.locator("[data-scrolled]")).to_have_count(0)
+    assert save.bounding_box() == at_the_top
+
+
+def test_a_chart_that_is_wider_than_a_phone_says_so(page, url):
+    page.goto(f"{url}/recognition?look=confusion")
+    frame = page.get_by_role("figure", name="Confusion matrix").locator("..")
+    for width, hints in [(390, 1), (1366, 0)]:
+        page.set_viewport_size({"width": width, "height": 844})
+        expect(frame.locator(".too-wide")).to_have_count(hints)
+        hint = frame.evaluate("frame => getComputedStyle(frame, '::before').content")
+        assert hint.count("Scroll sideways") == hints
+
+
 def test_another_face_keeps_the_focus(page, url):
     page.goto(f"{url}/learn")
     page.get_by_role("button", name="Another face").focus()

@@ -24,7 +24,7 @@ function newChart(parent, name) {
   Object.assign(chart, { className: "chart", role: "figure", ariaLabel: name });
   const onView = (changes) => (chart.isInView = changes.at(-1).isIntersecting) && catchUp(chart);
   const belowBlankTop = { rootMargin: "0px 0px -20px" };
-  chart.watchers = [new ResizeObserver(() => chart.layout && fit(chart)), new IntersectionObserver(onView, belowBlankTop)];
+  chart.watchers = [new ResizeObserver(() => fit(chart)), new IntersectionObserver(onView, belowBlankTop)];
   for (const watcher of chart.watchers) watcher.observe(chart);
   // Once a frame at most, and after the faces.
   chart.onM = ({ detail }) => {
@@ -203,7 +203,8 @@ function pointAt(chart, click) {
 
 function fit(chart) {
   const [width, height] = [chart.clientWidth, chart.clientHeight];
-  if (width && (width !== chart.layout.width || height !== chart.layout.height)) redraw(chart);
+  chart.classList.toggle("too-wide", width > chart.parentElement?.clientWidth);
+  if (chart.layout && width && (width !== chart.layout.width || height !== chart.layout.height)) redraw(chart);
 }
 
 function redraw(chart) {
