@@ -436,3 +436,30 @@ def test_a_quoted_cell_may_run_over_several_lines(faces):
     loaded = load(text(content))
     assert_array_equal(loaded.images, faces.images)
     assert loaded.labels.tolist() == [name.replace("\n", " ") for name in names]
+
+
+@pytest.mark.parametrize("prefix", ["", "pixel"])
+@pytest.mark.parametrize("index", [False, True])
+def test_a_second_table_added_to_the_file_with_its_own_header(faces, frame, index, prefix):
+    parts = (part.add_prefix(prefix).to_csv(index=index) for part in (frame[:25], frame[25:]))
+    assert_array_equal(load(text("".join(parts))).images, faces.images)
+
+
+@pytest.mark.parametrize("separator", ["\t", ";", ","])
+def test_commas_that_set_off_thousands(faces, separator):
+    values = faces.vectors.astype(int) * 16
+    content = pd.DataFrame(values).map("{:,}".format).to_csv(sep=separator, index=False)
+    assert_array_equal(load(text(content)).vectors, values)
+
+
+@pytest.mark.parametrize("decimals", ["%.3f", "%g"])
+def test_three_decimals_after_a_comma_are_no_thousands(faces, decimals):
+    values = (faces.vectors * 0.016 + 1).round(3)
+    content = pd.DataFrame(values).to_csv(sep=";", decimal=",", float_format=decimals)
+    assert_allclose(load(text(content)).vectors, values)
+
+
+@pytest.mark.parametrize("count", [4, 60, 400])
+def test_faces_saved_one_above_another(small, count):
+    images = small.images[:count]
+    assert_array_equal(load(text(table(images.reshape(-1, 23), " "))).images, images)

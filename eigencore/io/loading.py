@@ -27,7 +27,7 @@ from eigencore.io.readers import image as image_files
 from eigencore.io.readers.album import read_album
 from eigencore.io.readers.frames import read_parquet, read_workbook
 from eigencore.io.readers.matlab import read_hdf5, read_mat
-from eigencore.io.readers.npy import read_npy, read_npz
+from eigencore.io.readers.npy import PICKLED, read_npy, read_npz
 from eigencore.io.readers.tables import Stored, Table, read_table
 from eigencore.io.readers.text import printed_array, read_text
 from eigencore.io.readers.variables import variables_of
@@ -73,7 +73,7 @@ def load(
     upside_down: whether each face's bottom row is stored first.
     faces_axis: the axis along which one face follows another: 0 for rows, or -1 for columns.
 
-    Bad input raises `DataError`. A warning names any file of faces that had to be left out.
+    Bad input raises `DataError`. A warning names any faces or labels that had to be left out.
 
     >>> import io, eigencore as ec
     >>> np.save(file := io.BytesIO(), ec.sample().vectors)
@@ -98,6 +98,10 @@ def load(
             "when named as a train/test pair. Choose with variable=, or save them as one array.",
             stacklevel=2,
         )
+    for name, reason in contents.left_out if labels is None and reading.labels is None else []:
+        if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
+            advice = "To load these labels, save them as array.astype(str)."
+            warnings.warn(f"{name} holds {reason}. {advice}", stacklevel=2)
     return reading.faces
 
 

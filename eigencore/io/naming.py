@@ -25,6 +25,7 @@ _LABEL = re.compile(
 _PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
 _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
+_DERIVED = re.compile(r"\b(recon|proj|approx|cent(er|r)|nois|norm|scaled|eig|pred|guess|hat\b)")
 _GROUP = re.compile(r"(class|group|team|everyone)( photos?| pictures?)?|photos|pictures|images")
 _UNFILED = "unfiled"  # stands for the folder of a file that has none
 _NAME_PARTS = {
@@ -53,13 +54,13 @@ def without_number(name: str) -> str:
 def role(name: str) -> Role | None:
     """The part of a split that a name such as trainX, X_test or PublicTest stands for."""
     roles: tuple[Role, ...] = ("train", "test", "validation")
-    matches = list(_ROLE.finditer(_words(name)))
+    matches = list(_ROLE.finditer(words(name)))
     return next((part for part in roles if matches and matches[-1][part]), None)
 
 
 def without_role(name: str) -> str:
     """What the two names of a train/test pair have in common."""
-    return " ".join(_ROLE.sub(r"\1 \5", _words(name)).split())
+    return " ".join(_ROLE.sub(r"\1 \5", words(name)).split())
 
 
 def means_labels(name: str) -> bool:
@@ -70,22 +71,31 @@ def means_pixels(name: str) -> bool:
     return bool(_PIXELS.search(without_role(name)))
 
 
+def means_derived(name: str) -> bool:
+    """Whether it is a name such as X_centred or y_pred, for something made from the data."""
+    return bool(_DERIVED.search(words(name)))
+
+
+def means_id(name: str) -> bool:
+    return "id" in words(name).split()
+
+
 def means_one_pixel(heading: str) -> bool:
     return bool(re.fullmatch(r"pix(el)?\W?_?\d+", heading, re.I))
 
 
 def means_file_names(name: str) -> bool:
-    return bool(_FILE_NAME.search(_words(name)))
+    return bool(_FILE_NAME.search(words(name)))
 
 
 def means_index(name: str) -> bool:
-    return bool(_INDEX.search(_words(name)))
+    return bool(_INDEX.search(words(name)))
 
 
 def means_group_photo(path: str) -> bool:
     """Whether the file or its folder has a name such as class or photos, which is nobody's."""
     *_, folder, stem = ["", *posixpath.splitext(path)[0].split("/")]
-    return any(_GROUP.fullmatch(_words(name)) for name in (folder, stem))
+    return any(_GROUP.fullmatch(words(name)) for name in (folder, stem))
 
 
 def mask_role(name: str) -> Role | None:
@@ -152,5 +162,6 @@ def _levels(paths: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(*padded, strict=True))
 
 
-def _words(name: str) -> str:
+def words(name: str) -> str:
+    """A name such as trainX_2 as lower-case words with spaces between them."""
     return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)).lower()

@@ -82,7 +82,7 @@ def interpret(
     layout = parts[0].layout
     if upside_down is not None:
         layout = replace(layout, upside_down=bool(upside_down))
-    faces = _assemble(annotations, layout, None if chosen is None else chosen.values)
+    faces = _assemble(annotations, layout, None if chosen is None else chosen.spelt_alike())
     label_name = None if chosen is None else chosen.name
     return Reading(
         faces=faces,
@@ -112,12 +112,13 @@ def _candidates(contents: Contents) -> dict[str, list[Variable]]:
         or len(train) == len(test) == 1
     ]
 
-    def likelihood(group: list[Variable]) -> tuple[bool, bool, int, int]:
+    def likelihood(group: list[Variable]) -> tuple[int, ...]:
         first = group[0]
         # A saved workspace holds a covariance matrix too, whose rows look much like faces.
         is_not_square = len(set(first.values.shape)) > 1
         is_named = first.layout is not None or not first.key or naming.means_pixels(first.key)
-        return is_named, is_not_square, sum(part.values.size for part in group), first.values.ndim
+        size, is_derived = sum(part.values.size for part in group), naming.means_derived(first.key)
+        return is_named, is_not_square, size, not is_derived, first.values.ndim
 
     groups = sorted([*pairs, *([array] for array in arrays)], key=likelihood, reverse=True)
     return {" + ".join(map(contents.name_of, group)): group for group in groups}

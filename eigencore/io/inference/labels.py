@@ -1,6 +1,7 @@
 """Which of the other variables give the faces their labels, their names and their split."""
 
 import posixpath
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from eigencore.io import naming
 from eigencore.io.contents import Contents, Variable
 from eigencore.io.gathering.formats import TEXT_SUFFIXES, suffix
 from eigencore.io.inference.arrangement import Arrangement
-from eigencore.io.inference.listing import find_listing, lists_files
+from eigencore.io.inference.listing import find_by_id, find_listing, lists_files
 
 _WAY_OUT = "or load the faces without labels."
 
@@ -25,6 +26,14 @@ class Labelling:
     is_likely: bool  # likely enough to be used unasked
     origins: tuple[Variable, ...] = ()
 
+    def spelt_alike(self) -> Array:
+        """The values, with Ana and ana both under whichever spelling is the commoner."""
+        if self.values.dtype.kind != "U" or any(origin.verbatim for origin in self.origins):
+            return self.values
+        names = self.values.tolist()
+        usual = {name.casefold(): name for name, _ in reversed(Counter(names).most_common())}
+        return np.array([usual[name.casefold()] for name in names])
+
 
 class Annotations:
     """What the vectors of some files say about one array of faces."""
@@ -35,16 +44,21 @@ class Annotations:
         own = [v for v in contents.vectors if v.file == faces.file]
         tables = contents.side_tables
         others = [vector for table in tables.values() for vector in table]
-        self.names = next((v.values for v in own if len(v) == self.count and lists_files(v)), None)
+        beside = [vector for vector in own if len(vector) == self.count]
+        self.names = next((vector.values for vector in beside if lists_files(vector)), None)
         # A file given for the purpose comes first, then what is called a label, then stored order.
         self.vectors = [
             vector
             for group in (others, own)
-            for vector in sorted(group, key=lambda v: not v.is_named_as_labels)
+            for vector in sorted(
+                group,
+                key=lambda v: (not v.is_named_as_labels, naming.means_derived(v.key or v.file)),
+            )
             if vector.verbatim or not faces.role or vector.role in (None, faces.role)
         ]
         self.mismatches: dict[str, str] = {}  # by file: why its rows do not match the faces
-        rows = {file: self._rows_by_name(table) for file, table in tables.items()}
+        rows = {file: self._rows_in(table, beside) for file, table in tables.items()}
+        self.joined = {file for file in rows if rows[file] is not None} - self.mismatches.keys()
         self.columns: dict[Variable, Array] = {}  # the vectors with an entry for each face
         for vector in self.vectors:
             if vector.file in self.mismatches:
@@ -54,11 +68,15 @@ class Annotations:
             elif len(vector) == self.count or _is_headed(vector, self.count):
                 self.columns[vector] = vector.values[-self.count :]
 
-    def _rows_by_name(self, table: list[Variable]) -> Array | None:
-        """Each face's row in a table that lists the files. Only test faces may lack one."""
-        if self.names is None or not (listing := find_listing(self.names, table)):
+    def _rows_in(self, table: list[Variable], beside: list[Variable]) -> Array | None:
+        """Each face's row in a table that lists the files or ids. Only test faces may lack one."""
+        if self.names is not None and (listing := find_listing(self.names, table)):
+            names = self.names
+        elif by_id := find_by_id(beside, table):
+            names, listing = by_id
+        else:
             return None
-        unlisted = self.names[listing.rows < 0].tolist()
+        unlisted = names[listing.rows < 0].tolist()
         if listing.rows.max() >= 0:
             unlisted = [n for n in unlisted if naming.role(posixpath.dirname(n)) != "test"]
         if unlisted:
@@ -110,7 +128,13 @@ def labellings(parts: list[Annotations]) -> list[Labelling]:
     if not rest:
         return train
     contents, count = parts[0].contents, sum(part.count for part in parts)
-    pairs = [(a, b) for a in train for b in rest[0] if not a.origins or a.origins != b.origins]
+    joined = parts[0].joined & parts[1].joined  # such a table can list both parts, in any order
+    pairs = [
+        (a, b)
+        for a in train
+        for b in rest[0]
+        if not a.origins or a.origins != b.origins or a.origins[0].file in joined
+    ]
     alike = [(a, b) for a, b in pairs if naming.without_role(a.name) == naming.without_role(b.name)]
     found = [
         Labelling(
@@ -122,7 +146,8 @@ def labellings(parts: list[Annotations]) -> list[Labelling]:
         for a, b in alike or pairs[:1]
     ]
     for vector in contents.vectors:
-        found += _direct(contents, vector, vector.values) if len(vector) == count else []
+        if len(vector) == count and vector.file not in joined:
+            found += _direct(contents, vector, vector.values)
     rows = np.where(np.arange(count) < parts[0].count, np.arange(count), -1)
     return found or [replace(one, values=_taken(one.values, rows)) for one in train]
 
@@ -132,6 +157,7 @@ def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None
     contents, chosen = parts[0].contents, [part.part.variable for part in parts]
     used = {origin for labelling in found for origin in labelling.origins}
     other_sides = {n for v in contents.arrays if v not in chosen for n in v.values.shape}
+    has_named = any(map(_names_people, used))
     for vector in contents.vectors:
         own = [part for part in parts if vector.role and part.part.variable.role == vector.role]
         count = sum(part.count for part in own or parts)
@@ -143,9 +169,12 @@ def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None
         is_minor = (
             found and vector.file not in contents.side_tables and not (own and len(parts) > 1)
         )
+        has_gaps = len(vector) == count and _as_labels(vector.values) is None
+        if has_gaps and _names_people(vector) and not has_named:
+            is_meant, is_minor = True, False  # or a column of shot numbers might stand in
         if not is_meant or is_explained or is_minor or _as_mask(vector, vector.values) is not None:
             continue
-        if len(vector) == count and _as_labels(vector.values) is None:
+        if has_gaps:
             raise DataError(
                 f"{vector.title} has missing or fractional labels. Give a whole number or a name "
                 f"for each face, {_WAY_OUT}"
@@ -220,6 +249,10 @@ def _is_meant_as_labels(contents: Contents, vector: Variable) -> bool:
     # Many small files beside the faces are notes on each, such as the places of the eyes.
     is_bare = not vector.key and vector.values.dtype.kind != "U" and len(contents.side_tables) < 5
     return (is_bare and vector.file in contents.side_tables) or vector.is_named_as_labels
+
+
+def _names_people(vector: Variable) -> bool:
+    return vector.is_named_as_labels or vector.key.lower() == "name"
 
 
 def _has_groups(values: Array) -> bool:

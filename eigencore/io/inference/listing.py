@@ -1,4 +1,4 @@
-"""Match the faces to the rows of a table that lists their files."""
+"""Match the faces to the rows of a table that lists their files or their ids."""
 
 import posixpath
 import re
@@ -18,14 +18,14 @@ from eigencore.io.gathering.formats import has_image_suffix
 
 @dataclass(frozen=True)
 class Listing:
-    """The column of a table that names the faces' files."""
+    """The column of a table that names the faces."""
 
     column: Variable
     rows: Array  # each face's row in it, or -1 unless it has exactly one
 
     def mismatch(self, name: str) -> str:
         """What is wrong about a file that has no row, with the row that was probably meant."""
-        entries = self.column.values.astype(str).tolist()
+        entries = _as_text(self.column.values)
         unused = {entries[row]: row for row in np.setdiff1d(range(len(entries)), self.rows)[:1000]}
         message = f"{self.column.file} must have exactly one row for {name}."
         for entry in get_close_matches(name, unused, n=1, cutoff=0):
@@ -42,7 +42,7 @@ def find_listing(names: Array, table: list[Variable]) -> Listing | None:
             # Entries that all differ are no labels, so one match shows that they name files.
             is_listing = rows.max() >= 0 and len(set(column.values)) == len(column)
         elif naming.means_file_names(column.key) or column.key.lower() == "id":
-            entries = [f"{number:.0f}" for number in column.values]
+            entries = _as_text(column.values)
             rows = _rows([_last_number(name) for name in names], entries)
             if not (is_listing := rows.min() >= 0 and len(set(rows)) == len(rows)):
                 rows = _rows(names.tolist(), entries)
@@ -53,6 +53,17 @@ def find_listing(names: Array, table: list[Variable]) -> Listing | None:
     return max(found, key=lambda listing: (listing.rows >= 0).sum(), default=None)
 
 
+def find_by_id(own: list[Variable], table: list[Variable]) -> tuple[Array, Listing] | None:
+    """The faces' ids, and the column of this table that is headed as they are, if there is one."""
+    columns = {column.key.casefold(): column for column in table if len(table) > 1}
+    for ids in own:
+        column = columns.get(ids.key.casefold())
+        if column and naming.means_id(ids.key) and len(set(ids.values)) == len(ids):
+            wanted, listed = _as_text(ids.values), _as_text(column.values)
+            return np.array(wanted), Listing(column, _rows(wanted, listed))
+    return None
+
+
 def lists_files(vector: Variable) -> bool:
     """Whether a vector holds the names of files."""
     if vector.verbatim or not vector.file:  # we named these ourselves
@@ -61,6 +72,10 @@ def lists_files(vector: Variable) -> bool:
         return False
     is_named = naming.means_file_names(vector.key) and len(set(vector.values)) == len(vector)
     return is_named or has_image_suffix(vector.values[-1])
+
+
+def _as_text(values: Array) -> list[str]:
+    return values.tolist() if values.dtype.kind == "U" else [f"{number:.0f}" for number in values]
 
 
 def _rows(names: list[str], entries: list[str]) -> Array:

@@ -12,13 +12,14 @@ from eigencore.io.inference.layout import MIN_PIXELS
 
 type Line = tuple[int, str]  # counted from 1, as an editor does
 
-SAMPLE_LINES = 15
+SAMPLE_LINES, SAMPLE_CELLS = 15, 500
 MOST_NOTES = 10  # more lines of text below a table are rows of it, with empty cells
 EDGE = 40  # columns other than pixels are looked for this far from either end
 WHOLE_LINE = "\n"  # the separator of a table that has one column
 
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I)
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?", re.I)
+_THOUSANDS = re.compile(r"-?([1-9]\d{0,2}(,\d{3})+|\d{1,3})")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I)
 _MISSING = re.compile(r"|na|n/a|#n/a|null|none|\?|-", re.I)
 
@@ -29,6 +30,7 @@ class Dialect:
     headings: list[str]  # one a column; empty where it has none
     numbers: range  # the columns that make up the matrix
     is_packed: bool  # the matrix is one column, with a list of numbers in each cell
+    has_thousands: bool = False  # a comma in a number sets off its thousands, not its decimals
 
 
 def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
@@ -57,7 +59,8 @@ def sniff(text: str) -> tuple[Dialect, list[Line], list[int]] | None:
         top, below = (cells(line, separator) for _, line in lines[:2])
         if not (_is_header(top, below, width) or _heads_an_index(lines, separator)):
             break
-        del lines[0]
+        header = lines[0][1]  # which comes again wherever a second table was added to the file
+        lines = [line for line in lines if line[1] != header] or lines[1:]
         # R and space-separated pandas files give the index no heading at all.
         headings = [""] * (width - len(top)) + top
     rows = [cells(line, separator) for _, line in _spread(lines)]
@@ -160,6 +163,8 @@ def _is_caption(line: str, separator: str, width: int) -> bool:
 def _is_header(row: list[str], below: list[str], width: int) -> bool:
     if not width - 1 <= len(row) <= width:
         return False
+    if _are_yes_or_no(below):
+        return not _are_yes_or_no(row)
     if width < MIN_PIXELS:
         if any(map(is_numeric, row)):
             return row == ["", *map(str, range(width - 1))]  # as pandas numbers its columns
@@ -175,6 +180,10 @@ def _is_header(row: list[str], below: list[str], width: int) -> bool:
     start = int(middle[0]) if middle[0].isdecimal() else -1
     counting = [str(number) for number in range(start, start + len(middle))]
     return middle == counting and abs(start - len(row) // 4) <= EDGE
+
+
+def _are_yes_or_no(row: list[str]) -> bool:
+    return all(cell.lower() in ("true", "false") for cell in row)
 
 
 def _heads_an_index(lines: list[Line], separator: str) -> bool:
@@ -219,7 +228,14 @@ def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> 
         texts = [c for c in edges if start <= c < stop and any(r[c] for r in rows) and is_apart(c)]
         start = max([start, *(c + 1 for c in texts if c < width // 2)])
         stop = min([stop, *(c for c in texts if c >= width // 2)])
-    return Dialect(separator, headings, range(start, stop), is_packed=False)
+    numbers = [cell for row in rows for cell in row[start:stop][:SAMPLE_CELLS]]
+    return Dialect(separator, headings, range(start, stop), False, _has_thousands(numbers))
+
+
+def _has_thousands(numbers: list[str]) -> bool:
+    """Decimals come to three places only if all of them do, so 880 beside 3,584 settles it."""
+    is_mixed = len(numbers) > MIN_PIXELS and len({"," in number for number in numbers}) == 2
+    return is_mixed and all(map(_THOUSANDS.fullmatch, numbers))
 
 
 def is_numeric(cell: str) -> bool:

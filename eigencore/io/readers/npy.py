@@ -11,6 +11,8 @@ from eigencore.errors import DataError
 from eigencore.io.limits import Budget
 from eigencore.io.readers.tables import Stored
 
+PICKLED = "pickled objects, which are never opened"  # the reason for leaving an array out
+
 
 class _Pickled(DataError):
     """An array of Python objects."""
@@ -35,7 +37,7 @@ def read_npz(name: str, stream: IO[bytes], budget: Budget) -> Stored:
         arrays = {key: npy_format.read_array(archive.open(safe[key])) for key in safe}
     if pickled and not any(array.ndim > 1 for array in arrays.values()):
         raise pickled.popitem()[1]
-    return {**arrays, **dict.fromkeys(pickled, "pickled objects, which are never opened")}
+    return {**arrays, **dict.fromkeys(pickled, PICKLED)}
 
 
 def _check_header(name: str, stream: IO[bytes], size: int, budget: Budget) -> None:

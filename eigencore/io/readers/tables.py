@@ -138,6 +138,7 @@ def _parse(
         )
         beside.append(before + after)
     text, numbers = "\n".join(rows), np.empty(0)
+    text = text.replace(",", "") if dialect.has_thousands else text
     with suppress(ValueError):
         column = BytesIO(text.replace(",", ".").encode())
         # Of pandas' engines, only this one rounds every decimal correctly in all versions.

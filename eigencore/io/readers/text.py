@@ -13,7 +13,8 @@ from eigencore.io.gathering.formats import WHAT_LOADS
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _PRINTED = re.compile(r"\s*(?:[\w.]+\()?(?:\[\s*)+(?=[-+.\d\]]|nan|inf)")
-_COMPLEX = re.compile(r"(#.*\n)*\s*\(?[-+]?[\d.]+(e[-+]?\d+)?[-+]+[\d.]+(e[-+]?\d+)?j")
+_COMPLEX_HEADER = re.compile(r"\A[,;]?0([,;]\d+)*\r?\n(?=(\d+[,;])?\()")  # as pandas writes it
+_COMPLEX = re.compile(r"(#.*\n)*\s*(\d+[,;])?\(?[-+]?[\d.]+(e[-+]?\d+)?[-+]+[\d.]+(e[-+]?\d+)?j")
 
 
 def read_text(file: File) -> str:
@@ -30,7 +31,8 @@ def read_text(file: File) -> str:
 
 
 def printed_array(name: str, text: str) -> Array | None:
-    """What `print(array)`, `repr` or a complex `savetxt` wrote; None for any other text."""
+    """What `print(array)`, `repr` or a table of complex numbers holds; None for any other text."""
+    text = _COMPLEX_HEADER.sub("", text)
     if not (is_printed := _PRINTED.match(text)) and not _COMPLEX.match(text):
         return None
     if is_printed and "..." in text:

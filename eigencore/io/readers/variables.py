@@ -8,8 +8,10 @@ from eigencore.images import Array
 from eigencore.io import pixels
 from eigencore.io.contents import LeftOut, Variable
 from eigencore.io.inference.layout import MIN_PIXELS, roughness, sample
+from eigencore.io.inference.strip import unstacked
 from eigencore.io.limits import Budget
 from eigencore.io.readers.dialect import is_number, is_numeric
+from eigencore.io.readers.one_hot import one_hot_axis, with_one_hot_joined
 from eigencore.io.readers.tables import Stored, Table, table_of_cells
 
 
@@ -23,7 +25,8 @@ def variables_of(file: str, stored: Stored, left_out: LeftOut) -> Iterator[Varia
         elif isinstance(values, Table):
             for row in values.captions:
                 left_out.append((f"{title}, row {row}", "a title, a note or totals"))
-            named: Stored = {f"{key}.{name}".strip("."): v for name, v in values.arrays().items()}
+            arrays = with_one_hot_joined(values.arrays())
+            named: Stored = {f"{key}.{name}".strip("."): v for name, v in arrays.items()}
             yield from variables_of(file, named, left_out)
         elif values.dtype == object:
             if not (found := list(_from_cells(file, key, values))):
@@ -72,8 +75,10 @@ def _from_numbers(file: str, key: str, values: Array) -> Iterator[Variable]:
     if values.ndim == 4 and (people := _people_by_shots(values)) is not None:
         yield _groups(file, key, "outer axis", [people.shape[1]] * len(people))
         values = people.reshape(-1, *people.shape[2:])
-    if values.ndim == 2 and (axis := _one_hot_axis(values)) is not None:
+    if values.ndim == 2 and (axis := one_hot_axis(values)) is not None:
         yield Variable(file, key, values.argmax(axis=axis))
+    elif values.ndim == 2 and (stack := unstacked(values)) is not None:
+        yield Variable(file, key, stack, note="cut from one tall strip")
     else:
         yield Variable(file, key, values)
 
@@ -131,10 +136,3 @@ def _images_in(cell: Array) -> list[Array]:
 
 def _groups(file: str, key: str, what: str, counts: list[int]) -> Variable:
     return Variable(file, f"{key} {what}".strip(), np.repeat(np.arange(len(counts)) + 1, counts))
-
-
-def _one_hot_axis(values: Array) -> int | None:
-    """The axis along which a matrix marks one class for each face."""
-    if values.dtype != np.uint8 or values[0].max() > 1 or values.max() > 1:
-        return None
-    return next((axis for axis in (1, 0) if (values.sum(axis=axis) == 1).all()), None)

@@ -1,0 +1,76 @@
+"""Labels as people really save them must reach the right faces, or be refused."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import eigencore as ec
+from eigencore.io import export, load
+from tests.test_io_support import npy, npz, picture, upload
+
+NAMES = np.repeat(["Ana", "Bo_Li", "Cy", "Di"], 10)
+SHUFFLED = np.random.default_rng(0).permutation(40)
+
+
+@pytest.fixture
+def frame(small):
+    return pd.DataFrame(small.vectors[:40])
+
+
+def csv(name, frame):
+    return upload(name, frame.to_csv(index=False))
+
+
+@pytest.mark.parametrize("ids", [np.arange(100, 140), [f"f{k}" for k in range(40)]])
+def test_a_table_of_labels_is_joined_by_its_ids(frame, ids):
+    faces, labels = frame.assign(id=ids), pd.DataFrame({"ID": ids, "label": NAMES}).iloc[SHUFFLED]
+    assert_array_equal(load(csv("faces.csv", faces), csv("labels.csv", labels)).labels, NAMES)
+
+    pair = csv("train.csv", faces[::2]), csv("test.csv", faces[1::2])
+    assert_array_equal(load(*pair, csv("labels.csv", labels)).labels, [*NAMES[::2], *NAMES[1::2]])
+
+    with pytest.raises(ec.DataError, match=f"exactly one row for {ids[SHUFFLED[0]]}\\."):
+        load(csv("faces.csv", faces), csv("labels.csv", labels[1:]))
+
+
+@pytest.mark.parametrize("kind", [int, bool])
+def test_one_hot_columns_are_one_label(frame, kind):
+    beside = pd.get_dummies(frame.assign(the_person=NAMES, glasses=SHUFFLED % 2), dtype=kind)
+    apart = npy(frame.to_numpy()), csv("y.csv", pd.get_dummies(NAMES, dtype=kind))
+    for files in ([csv("faces.csv", beside)], apart):
+        loaded = load(*files)
+        assert_array_equal(loaded.labels, NAMES)
+        assert_array_equal(loaded.vectors, frame)
+
+
+@pytest.mark.parametrize("heading", ["person", "Name"])
+def test_a_gap_in_the_labels_does_not_hand_them_to_another_column(frame, heading):
+    table = frame.assign(**{heading: np.where(SHUFFLED, NAMES, "")}, shot=np.arange(40) % 10)
+    with pytest.raises(ec.DataError, match=f"{heading} has missing"):
+        load(csv("faces.csv", table))
+    assert_array_equal(load(csv("faces.csv", table.assign(label=NAMES))).labels, NAMES)
+
+
+def test_a_workspace_gives_the_data_and_not_what_was_made_from_it(small):
+    faces = small.vectors[:40]
+    rebuilt = small.layout.to_vectors(ec.fit(small).reconstruct(small.images[:40], 5))
+    loaded = load(npz(reconstructed_faces=rebuilt, faces=faces, y_pred=NAMES[::-1], y_true=NAMES))
+    assert_array_equal(loaded.vectors, faces)
+    assert_array_equal(loaded.labels, NAMES)
+
+
+def test_letter_case_does_not_make_another_person(small):
+    paths = ["train/Ana/1", "train/Ana/2", "train/Bo/1", "train/Bo/2", "test/ana/3", "test/BO/3"]
+    files = [
+        picture(f"{path}.png", image) for path, image in zip(paths, small.images, strict=False)
+    ]
+    assert sorted(load(files).labels) == ["Ana"] * 3 + ["Bo"] * 3
+
+    stored = ec.Faces.of(small.images[:4], ["a", "A", "a", "b"])
+    assert_array_equal(load(upload("faces.npz", export.dataset_npz(stored))).labels, stored.labels)
+
+
+def test_pickled_labels_are_not_dropped_in_silence(small):
+    with pytest.warns(UserWarning, match="y holds pickled"):
+        assert load(npz(X=small.vectors[:40], y=NAMES.astype(object))).labels is None
