@@ -176,3 +176,47 @@ def test_pages_on_disk_keep_no_pictures_in_memory(tmp_path):
     assert marks.verdicts["ann"][1].theirs.size == 0
     with pytest.raises(ec.DataError, match="new folder"):
         mark_class(tmp_path, WORK.faces, out=tmp_path)
+
+
+LEFT = np.linalg.svd(WORK.centred, full_matrices=False)[0][:, :M]
+EXTRAS = {
+    "idx": np.argsort(WORK.w)[::-1][:M],
+    "cumulative_variance": WORK.values.cumsum() / WORK.w.sum(),
+    "explained_percent": 100 * WORK.values / WORK.w.sum(),
+    "residual": WORK.centred[FACE] - WORK.projection,
+    "reconstruction_errors": np.linspace(30, 3, 10),
+    "u": LEFT,
+    "gram": WORK.centred @ WORK.centred.T,
+    "X": WORK.X / 255,
+    "notes": np.array([9.5, 4.25, 1.125]),
+}
+
+
+@pytest.mark.parametrize("name", EXTRAS)
+def test_working_saved_beside_right_answers_costs_no_mark(name):
+    marks = mark({"a.npz": npz(**RIGHT), "b.npz": npz(**RIGHT, **{name: EXTRAS[name]})}, m=M)
+    assert [row["right"] for row in marks.table] == [3, 3]
+    assert not [row for row in marks.tally if row["status"] == "slip"]
+
+
+def test_the_left_singular_vectors_alone_and_a_second_wrong_answer_still_cost_a_mark():
+    files = {
+        "a.npz": npz(**RIGHT | {"U": LEFT}),
+        "b.npz": npz(**RIGHT, U_prop=WORK.U[:, ::-1]),
+        "c.npz": npz(U=WORK.U, projection=WORK.projection, notes=EXTRAS["notes"]),
+    }
+    assert [row["right"] for row in mark(files, m=M).table] == [2, 2, 2]
+
+
+def test_loose_files_with_long_names_stay_with_their_student():
+    answers = {
+        "eigen_values": WORK.values,
+        "components": WORK.U,
+        "mean_face": WORK.mean,
+        "projection_5": WORK.projection,
+    }
+    students = ["ada", "ada_lee", "bo"]
+    files = {f"{who}_{name}.npy": npy(array) for who in students for name, array in answers.items()}
+    marks = mark(files | {"ada_hw3.py": b"", "ada_lee_hw3.py": b"", "bo_chen.npz": npz(U=WORK.U)})
+    rights = {row["student"]: row["right"] for row in marks.table}
+    assert rights == {"ada": 4, "ada_lee": 4, "bo": 4, "bo_chen": 1}

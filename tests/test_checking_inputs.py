@@ -15,6 +15,7 @@ from scipy.io import savemat
 import eigencore as ec
 from eigencore import homework
 from eigencore.checking import read_submission
+from eigencore.io import export
 from tests.student_work import FACE, M, work  # noqa: F401
 
 STUDENT = """
@@ -252,3 +253,54 @@ def test_half_precision_is_judged_by_its_own_digits(work):
 def test_a_flattened_matrix_is_told_to_keep_its_shape(work):
     with pytest.raises(ec.DataError, match="flattened"):
         work.check({"eigenvectors": work.U.ravel()})
+
+
+def test_a_right_array_under_the_name_of_another_is_a_slip(work):
+    misnamed = {
+        "eigenvalues": work.U,
+        "eigenvectors": work.values,
+        "explained_variance_ratio_": work.values,
+        "covariance": np.diag(work.values),
+        "reconstruction": work.centred[FACE] @ work.U,
+    }
+    for name, array in misnamed.items():
+        assert work.check({name: array}).summary == "slip: Not what its name says"
+    fair = {
+        "projection_matrix": work.U,
+        "components": work.centred @ work.U,
+        "singular_values": np.linalg.svd(work.S)[1][:M],
+    }
+    for name, array in fair.items():
+        assert work.check({name: array}).status == "correct"
+
+
+def column(values, **options):
+    return pd.Series(values).to_csv(**options)
+
+
+EUROPEAN = {"sep": ";", "decimal": ",", "index": False}
+TEXTS = {
+    "a caption": lambda values: "Eigenvalues: " + ", ".join(f"{v:.2f}" for v in values),
+    "an equals sign": lambda values: "top 5 = " + " ".join(map(str, values)) + "\r\n",
+    "decimal commas": lambda values: column(values, header=False, **EUROPEAN),
+    "decimal commas under a heading": lambda values: column(values, **EUROPEAN),
+    "whole numbers beside an index": lambda values: column(
+        values.round().astype(int), header=False
+    ),
+    "complex": lambda values: column(values + 0j),
+    "shares beside them": lambda v: pd.DataFrame({"value": v, "share": v / v.sum()}).to_csv(),
+}
+
+
+@pytest.mark.parametrize("form", TEXTS)
+def test_eigenvalues_as_students_write_them_down(work, tmp_path, form):
+    (path := tmp_path / "eigenvalues.txt").write_text(TEXTS[form](work.values))
+    verdict = work.check(path, m=M)
+    assert verdict.summary == "correct"
+    assert verdict.theirs == pytest.approx(work.values, abs=0.5)
+
+
+def test_the_app_s_own_table_of_eigenvalues_and_complex_eigenvectors_are_read(work, tmp_path):
+    (tmp_path / "eigenvalues.csv").write_bytes(export.eigenvalues_csv(work.model))
+    pd.DataFrame(work.U + 0j).to_csv(tmp_path / "U.csv")
+    assert [verdict.summary for verdict in ec.check(tmp_path, work.faces)] == ["correct"] * 2

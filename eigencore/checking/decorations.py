@@ -1,4 +1,4 @@
-"""Take off what `print`, pandas and R put around a student's numbers."""
+"""Take off what `print`, pandas, R and tables put around a student's numbers."""
 
 import re
 from dataclasses import replace
@@ -12,6 +12,14 @@ from eigencore.checking.precision import Answer
 _CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)(?:[ \t]?[:=]\s*|\s+)(?:[\w.]+\()?(?=\[)', re.M)
 _KEY = re.compile(r"""["'](\w[\w ]{0,80})["']:""")  # in JSON, or a printed dict
 _R_VECTOR = re.compile(r"\s*\[1\] +[-\d]")  # R starts each line with its first item's place
+# As in "Eigenvalues: 8.1, 6.3", with no brackets.
+_BARE_LIST = re.compile(
+    r'^([^\W\d][^\n\[\]",:=]{0,80}[:=])((?:[ \t,;]*+[-+]?\.?\d[-+.\de]*+){2,}+)[ \t,;\r]*$', re.M
+)
+# A column with decimal commas looks like two of whole numbers, unless the first one counts.
+_DECIMAL_COMMAS = re.compile(
+    r"(?!(0,\d+\s+)?1,\d+\s+2,)(-?\d+(,\d+)?([eE][-+]?\d+)?(\r?\n|$)){2,}+\s*"
+)
 _SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)")  # how NumPy 2 prints a list's items
 
 
@@ -22,7 +30,9 @@ def printed_lists(text: str, stem: str) -> dict[str, str]:
     """
     if _R_VECTOR.match(text) and text.count("[1]") == 1:
         return {stem: "[" + re.sub(r"\[\d+\]", "", text) + "]"}
-    text, scalars = _SCALAR.subn(r"\1", text)
+    if "," in text and _DECIMAL_COMMAS.fullmatch(text):
+        return {stem: "[" + text.replace(",", ".") + "]"}
+    text, scalars = _SCALAR.subn(r"\1", _BARE_LIST.sub(r"\1[\2]", text))
     _, *parts = _CAPTION.split(_KEY.sub(r"\n\1:", text))
     if scalars and not parts:
         return {stem: text}
@@ -61,3 +71,16 @@ def without_numbering(answer: Answer, pixels: int) -> Answer:
         is_headed = table[0] == 0 and (len(table) == pixels + 1 or table[1] % 1 != 0)
         table = table[1:] if is_headed else table
     return replace(answer, stored=table)
+
+
+def without_shares(answer: Answer) -> Answer:
+    """Of a table of eigenvalues with their shares beside them, the eigenvalues alone."""
+    table = answer.stored
+    is_narrow = table.ndim == 2 and 1 < table.shape[1] < min(4, len(table))
+    if not is_narrow or named_kinds(answer.name) != ["eigenvalues"]:
+        return answer
+    values, shares = table[:, 0].astype(float), table[:, 1].astype(float)
+    is_in_proportion = np.allclose(
+        values * shares[0], shares * values[0], 0, abs(values[0] * shares[0]) / 20
+    )
+    return replace(answer, stored=table[:, 0]) if is_in_proportion else answer

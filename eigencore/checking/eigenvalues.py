@@ -84,7 +84,8 @@ def _conversions(attempt: Attempt) -> Iterator[tuple[Slips, float, float]]:
     yield (*attempt.slips, slips.SINGULAR_VALUES), 1, 0.5
     yield (*attempt.slips, slips.SQUARE_ROOTS), 1 / (len(attempt.rows) - 1), 0.5
     if total := float(attempt.scatter.core.trace()):
-        yield (*attempt.slips, slips.SHARES), 1 / total, 1
+        for whole in (1, 100):
+            yield (*attempt.slips, slips.SHARES), whole / total, 1
 
 
 def _is_convincing(theirs: Floats, candidate: Floats, found: Slips, precision: Precision) -> bool:

@@ -15,6 +15,7 @@ SHOWN: dict[Display, tuple[slice, ...]] = {
     "values": (slice(12),),
 }
 CLOSE = 0.05  # an approximate solver leaves a relative error of up to about this
+NOT_RECOGNISED = "Not recognised"  # the headline where neither name nor values say what it is
 
 
 class Remark(NamedTuple):
@@ -53,6 +54,11 @@ class Finding:
     def __post_init__(self) -> None:
         shown = SHOWN[self.display]
         self.theirs, self.expected = self.theirs[shown].copy(), self.expected[shown].copy()
+
+    @property
+    def is_right(self) -> bool:
+        """Whether it is correct, or differs only by conventions."""
+        return self.slips is not None and all(slip.status == "convention" for slip in self.slips)
 
     def verdict(self, name: str) -> Verdict:
         """The finding in words, for the array of this name."""

@@ -6,10 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigencore.checking import centring, covariance, eigenvalues, eigenvectors, projection, weights
+from eigencore.checking import (
+    centring,
+    covariance,
+    eigenvalues,
+    eigenvectors,
+    projection,
+    slips,
+    weights,
+)
 from eigencore.checking.finding import Finding
 from eigencore.checking.precision import Answer
 from eigencore.checking.question import Question
+from eigencore.checking.slips import Slip, Slips
 from eigencore.checking.verdict import Kind
 from eigencore.images import Floats
 
@@ -45,7 +54,7 @@ EXAMINERS: dict[Kind, Examiner] = {
         projection.fits, projection.examine, r"proj|recon|approx", "{d} pixels for each face"
     ),
     "weights": Examiner(
-        weights.fits, weights.examine, r"weight|coef|alpha|score|^w$", "m for each face"
+        weights.fits, weights.examine, r"weight|coef|alpha|score|components|^w$", "m for each face"
     ),
     "mean": Examiner(
         centring.fits_mean, centring.examine_mean, r"mean|average|avg|^mu$", "{d} pixels"
@@ -57,6 +66,36 @@ EXAMINERS: dict[Kind, Examiner] = {
         "n x {d}",
     ),
 }
+
+
+class Claim(NamedTuple):
+    """What a name that has only one meaning promises."""
+
+    names: str  # a pattern for the whole name, in letters alone
+    meaning: str
+    kind: Kind
+    form: Slip | None = None  # how that differs from the plain kind
+
+
+# "Singular values" is no such name: those of the covariance matrix are its eigenvalues.
+CLAIMS = [
+    Claim(r"cov(ariance)?(matrix)?", "the covariance matrix", "covariance"),
+    Claim(r"eig(en)?val(ue)?s?", "eigenvalues", "eigenvalues"),
+    Claim(r"(explained)?varianceratios?", "shares of the variance", "eigenvalues", slips.SHARES),
+    Claim(r"eig(en)?(vec(tor)?|face)s?", "eigenvectors", "eigenvectors"),
+    Claim(r"recon(struct(ion|ed))?s?", "a rebuilt face", "projection"),
+]
+
+
+def misnaming(name: str, finding: Finding) -> Slips:
+    """A slip if a recognised array is plainly something else than its name says."""
+    letters = re.sub(r"[^a-z]", "", name.lower())
+    return tuple(
+        slips.wrong_name(claim.meaning, finding.subject)
+        for claim in CLAIMS
+        if re.fullmatch(claim.names, letters)
+        and (finding.kind != claim.kind or claim.form not in (None, *(finding.slips or ())))
+    )
 
 
 def named_kinds(name: str) -> list[Kind]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigencore.checking import slips
-from eigencore.checking.decorations import without_numbering
-from eigencore.checking.finding import ALL_ZEROS, Finding, Remark
-from eigencore.checking.kinds import EXAMINERS, named_kinds, plausible_kinds
+from eigencore.checking.decorations import without_numbering, without_shares
+from eigencore.checking.extras import is_only_given, is_saved_count, is_working
+from eigencore.checking.finding import ALL_ZEROS, NOT_RECOGNISED, Finding, Remark
+from eigencore.checking.kinds import EXAMINERS, misnaming, named_kinds, plausible_kinds
 from eigencore.checking.other_dataset import refuse_other_dataset
 from eigencore.checking.precision import Answer
 from eigencore.checking.question import Basis, Question
@@ -20,7 +21,6 @@ from eigencore.errors import DataError
 MISORDERED = {slips.ASCENDING, slips.UNSORTED, slips.SMALLEST}
 LAYOUTS = {slips.AS_ROWS, slips.OTHER_PIXEL_ORDER}
 LATER_STEPS = ("projection", "weights")  # these are judged by the student's other arrays too
-COUNT_NAMES = r"m|k|n_components"
 UNREPEATABLE_NAMES = r"perturb|combin"
 
 
@@ -35,11 +35,11 @@ def mark_arrays(
     refusals: dict[str, str] = {}
     for name, array in arrays.items():
         try:
-            answers.append(without_numbering(Answer.of(name, array), question.d))
+            answers.append(without_shares(without_numbering(Answer.of(name, array), question.d)))
         except DataError as error:
             refusals[name] = str(error)
-    saved_counts = [int(a.values[0]) for a in answers if _is_saved_count(a)]
-    answers = [a for a in answers if a.name in known or not _is_only_given(a, question)]
+    saved_counts = [int(a.values[0]) for a in answers if is_saved_count(a)]
+    answers = [a for a in answers if a.name in known or not is_only_given(a, question)]
     kinds = {answer.name: _kinds(answer, known.get(answer.name), question) for answer in answers}
 
     findings: dict[str, Finding] = {}
@@ -52,7 +52,8 @@ def mark_arrays(
         except DataError as error:
             refusals[answer.name] = str(error)
     for answer in answers:
-        if answer.name not in known and _is_stray_number(answer, findings.get(answer.name)):
+        finding = findings.get(answer.name)
+        if answer.name not in known and is_working(answer, finding, findings.values()):
             findings.pop(answer.name, None)
             refusals.pop(answer.name, None)
     refuse_other_dataset(answers, findings, question)
@@ -63,35 +64,6 @@ def mark_arrays(
         for name in arrays
         if name in findings or name in refusals
     ]
-
-
-def _is_saved_count(answer: Answer) -> bool:
-    is_whole = answer.values.size == 1 and answer.values[0] >= 1 and answer.values[0] % 1 == 0
-    return bool(is_whole and re.fullmatch(COUNT_NAMES, answer.name.lower()))
-
-
-def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:
-    """Whether this is one number, such as a threshold or an error, that answers nothing."""
-    name = answer.name.lower()
-    if answer.values.size != 1 or not name or re.search(r"eig.*val|lambda|weight", name):
-        return False
-    return finding is None or finding.kind != "eigenvalues" or finding.slips is None
-
-
-def _is_only_given(answer: Answer, question: Question) -> bool:
-    """Whether the array is something that the student started from: m, the faces or the labels."""
-    values, faces = answer.values, question.faces
-    if _is_saved_count(answer) or np.array_equal(values, np.asarray(faces.labels)):
-        return True
-    claims_a_step = "cent" in answer.name.lower() or set(named_kinds(answer.name)) - {"centred"}
-    if claims_a_step or not answer.name or not question.has_pixels(values):
-        return False
-    pixels = question.right.pixels
-    return any(
-        np.array_equal(theirs[0], pixels[group[0]]) and np.array_equal(theirs, pixels[group])
-        for theirs in question.as_faces(values)
-        for group in map(question.asked_faces, question.face_groups(len(theirs)))
-    )
 
 
 def _kinds(answer: Answer, asked: Kind | None, question: Question) -> list[Kind]:
@@ -145,7 +117,10 @@ def _examine(
         return _examine_zeros(answer, kinds[0], questions[kinds[0]])
     likeliest = None
     for finding in _findings(answer, questions):
-        if finding.slips is not None or finding.remark:
+        if finding.slips is not None:
+            wrong_name = () if asked else misnaming(answer.name, finding)
+            return replace(finding, slips=(*wrong_name, *finding.slips))
+        if finding.remark:
             return finding
         likeliest = likeliest or finding
     assert likeliest is not None
@@ -156,7 +131,7 @@ def _examine(
             f"The name does not say what this is, so it was compared with {likeliest.subject}, "
             "and it differs. If it is something else, ignore this."
         )
-        likeliest.remark = Remark("Not recognised", guess)
+        likeliest.remark = Remark(NOT_RECOGNISED, guess)
     return likeliest
 
 

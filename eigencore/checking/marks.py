@@ -10,6 +10,7 @@ from io import BytesIO
 from typing import get_args
 
 from eigencore.checking.feedback import feedback_page
+from eigencore.checking.finding import NOT_RECOGNISED
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.verdict import Kind, Verdict, Verdicts
 from eigencore.io.export import as_spreadsheet_text, csv_file
@@ -49,7 +50,7 @@ class Marks:
             for question in self.questions:
                 row[question] = _cell(answers.get(question, []), question in expected)
             row["right"] = sum(
-                all(verdict.status in ("correct", "convention") for verdict in verdicts)
+                _is_right(verdicts)
                 for question, verdicts in answers.items()
                 if question in expected
             )
@@ -135,6 +136,12 @@ def feedback_paths(students: Iterable[str]) -> dict[str, str]:
 def _kind(verdict: Verdict) -> Kind | None:
     """What the array is, or else what its name says that it should have been."""
     return verdict.kind or next(iter(named_kinds(verdict.name)), None)
+
+
+def _is_right(verdicts: list[Verdict]) -> bool:
+    """An array that was only guessed to answer this question cannot spoil a right answer."""
+    meant = [verdict for verdict in verdicts if verdict.headline != NOT_RECOGNISED]
+    return all(verdict.status in ("correct", "convention") for verdict in meant or verdicts)
 
 
 def _cell(verdicts: list[Verdict], is_expected: bool) -> str:

@@ -114,7 +114,8 @@ def agreeing_digits(theirs: Floats, candidate: Floats, fitted: int = 0, usual: f
     Where such values have a `usual` size, the leading zeros of a smaller one count as digits too.
     """
     theirs, candidate = theirs.ravel()[:SAMPLE], candidate.ravel()[:SAMPLE]
-    misses = np.abs(theirs - candidate) / np.maximum(np.abs(theirs), usual or 1e-300)
+    with np.errstate(over="ignore"):  # at a zero, where no digit agrees
+        misses = np.abs(theirs - candidate) / np.maximum(np.abs(theirs), usual or 1e-300)
     digits = np.sort(-np.log10(misses.clip(1e-16, 1)))
     return float(digits[theirs.size - np.count_nonzero(theirs) : len(digits) - fitted].sum())
 

@@ -27,6 +27,8 @@ NO_ANSWERS = re.compile(
     r"|(^|/)(readme|licen[cs]e|requirements)[^/]*$",
     re.I,
 )
+# A bracket or a caption anywhere, or at most one comma in the first line. Other text is a table.
+MAY_BE_PRINTED = re.compile(rb"\A[^\n,]*,?[^\n,]*\n|[\[:=]")
 
 
 @dataclass(eq=False)
@@ -140,7 +142,7 @@ def _printed(file: File, unreadable: dict[str, str]) -> dict[str, Array] | None:
 
     Each is read on its own, since NumPy prints a small array whole and cuts a large one short.
     """
-    if file.kind or b"[" not in file.read():
+    if file.kind or not MAY_BE_PRINTED.search(file.read()):
         return None
     try:
         lists = printed_lists(read_text(file), PurePosixPath(file.name).stem)

@@ -191,6 +191,11 @@ def constant_factor(factor: float) -> Slip:
     )
 
 
+def wrong_name(promised: str, found: str) -> Slip:
+    """The answer to another question than the one that its name stands for."""
+    return Slip("Not what its name says", f"The name says {promised}, but this is {found}.")
+
+
 def unlike_own_count(used: int, own: int) -> Slip:
     """Another m than in the student's other arrays. Fewer can be a choice, but more cannot."""
     return Slip(

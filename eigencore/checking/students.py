@@ -19,14 +19,24 @@ COURSE_SITES = {
 }
 SITE_FILES = r"index\.html?|.*\.ya?ml"  # which a site puts beside the submissions
 
+type Split = tuple[str, str]  # the student, and their own name for the file
+
 
 def by_student(files: list[File]) -> dict[str, list[File]]:
     """Each student's files, from a file, a folder or a zip for each student."""
     students: dict[str, list[File]] = defaultdict(list)
-    for file in _without_outer_folders(files):
-        if not re.fullmatch(SITE_FILES, file.name):
-            student, name = _split(file.name)
-            students[student] += [replace(file, name=name)] if name else []
+    files = [f for f in _without_outer_folders(files) if not re.fullmatch(SITE_FILES, f.name)]
+    plain = {file.name: _split_at_answer(file.name) for file in files if "/" not in file.name}
+    known = {split[0] for split in plain.values() if split}
+    for file in files:
+        student, name = (
+            _split_by_site(file.name)
+            or plain.get(file.name)
+            or _split_after(known, file.name)
+            # Not under its own name, so that Valerie's array is not taken for values.
+            or (_stem(file.name), f"answer{PurePosixPath(file.name).suffix}")
+        )
+        students[student] += [replace(file, name=name)] if name else []
     return {student: students[student] for student in sorted(students, key=natural_key)}
 
 
@@ -40,7 +50,7 @@ def _without_outer_folders(files: list[File]) -> list[File]:
     """The files named from inside the one folder that holds the class, if there is one."""
     while len({file.name.partition("/")[0] for file in files}) == 1:
         inner = [replace(file, name=file.name.partition("/")[2]) for file in files]
-        stems = [PurePosixPath(file.name.partition("/")[0]).stem for file in inner]
+        stems = [_stem(file.name.partition("/")[0]) for file in inner]
         is_one_student = sum(_is_only_an_answer(stem) for stem in stems) > len(stems) / 2
         if is_one_student or not all(stems):
             break
@@ -48,19 +58,35 @@ def _without_outer_folders(files: list[File]) -> list[File]:
     return files
 
 
-def _split(path: str) -> tuple[str, str]:
-    """The student, and the file's name without them; no name for a site's own receipt."""
+def _split_by_site(path: str) -> Split | None:
+    """By a course site's naming, or else by the folder. A site's own receipt gets no name."""
     first, _, rest = path.partition("/")
     for pattern in COURSE_SITES.values():
         if match := re.fullmatch(pattern, first):
             return match["student"], rest or match["file"] or ""
-    if rest:
-        return first, rest
-    file = PurePosixPath(first)
-    student, _, answer = file.stem.rpartition("_")
-    if student and _is_only_an_answer(answer):  # as in ada_eigenvalues.npy
-        return student, answer + file.suffix
-    return file.stem, f"answer{file.suffix}"  # so that Valerie's array is not taken for values
+    return (first, rest) if rest else None
+
+
+def _split_at_answer(name: str) -> Split | None:
+    """For a name such as ada_eigen_values.npy."""
+    return next((split for split in _splits(name) if _is_only_an_answer(_stem(split[1]))), None)
+
+
+def _split_after(students: set[str], name: str) -> Split | None:
+    """For a less plain name, such as ada_components.npy or ada_hw3.py, where ada is known."""
+    for student, rest in reversed(_splits(name)):
+        if student in students and (named_kinds(_stem(rest)) or NO_ANSWERS.search(rest)):
+            return student, rest
+    return None
+
+
+def _splits(name: str) -> list[Split]:
+    """At each underscore, from the left."""
+    return [(name[: cut.start()], name[cut.end() :]) for cut in re.finditer(r"(?<=.)_", name)]
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(name).stem
 
 
 def _is_only_an_answer(word: str) -> bool:

@@ -1,0 +1,66 @@
+"""Tell a student's answers from whatever else they saved, which gets no verdict."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from eigencore.checking import slips
+from eigencore.checking.finding import Finding
+from eigencore.checking.kinds import named_kinds
+from eigencore.checking.precision import SINGLE, Answer
+from eigencore.checking.question import Question
+from eigencore.images import Array
+from eigencore.io.naming import words
+
+COUNT_NAMES = r"m|k|n_components"
+# What is worked out on the way to an answer, or from one.
+WORKING_NAMES = r"\b(idx|ind(ex|ices)|order|argsort|cum(sum|ulative)?|residuals?|errors?|r?mse)\b"
+
+
+def is_saved_count(answer: Answer) -> bool:
+    """Whether this is the student's m."""
+    is_whole = answer.values.size == 1 and answer.values[0] >= 1 and answer.values[0] % 1 == 0
+    return bool(is_whole and re.fullmatch(COUNT_NAMES, answer.name.lower()))
+
+
+def is_only_given(answer: Answer, question: Question) -> bool:
+    """Whether the array is something that the student started from: m, the faces or the labels."""
+    values, faces = answer.values, question.faces
+    if is_saved_count(answer) or np.array_equal(values, np.asarray(faces.labels)):
+        return True
+    claims_a_step = "cent" in answer.name.lower() or set(named_kinds(answer.name)) - {"centred"}
+    if claims_a_step or not answer.name or not question.has_pixels(values):
+        return False
+    pixels = question.right.pixels
+    return any(
+        _are_same(theirs[0], pixels[group[0]]) and _are_same(theirs, pixels[group])
+        for theirs in question.as_faces(values)
+        for group in map(question.asked_faces, question.face_groups(len(theirs)))
+    )
+
+
+def is_working(answer: Answer, finding: Finding | None, findings: Iterable[Finding]) -> bool:
+    """Whether the array is part of the student's working, and was never meant as an answer."""
+    if _is_stray_number(answer, finding):
+        return True
+    if finding and slips.FACES_FOR_PIXELS in (finding.slips or ()):
+        # The Gram matrix, its eigenvectors and the U of an SVD all lead to the right eigenvectors.
+        is_step = finding.kind == "eigenvectors" or not named_kinds(answer.name)
+        return is_step and any(f.kind == "eigenvectors" and f.is_right for f in findings)
+    return bool(re.search(WORKING_NAMES, words(answer.name))) and not (finding and finding.is_right)
+
+
+def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:
+    """Whether this is one number, such as a threshold or an error, that answers nothing."""
+    name = answer.name.lower()
+    if answer.values.size != 1 or not name or re.search(r"eig.*val|lambda|weight", name):
+        return False
+    return finding is None or finding.kind != "eigenvalues" or finding.slips is None
+
+
+def _are_same(theirs: Array, pixels: Array) -> bool:
+    """As they are stored, or divided by 255."""
+    if theirs.shape != pixels.shape:
+        return False
+    return np.array_equal(theirs, pixels) or np.allclose(theirs * 255, pixels, SINGLE, 0)
