@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import eigencore as ec
 from eigencore.faces import Layout
 from eigencore.recognition import Recognizer, recognize
-from eigencore.recognition.fisherfaces import RIDGE, fit_fisherfaces
+from eigencore.recognition.fisherfaces import RIDGE, fit_fisherfaces, small_grey
 
 METHODS = ["eigenfaces", "fisherfaces"]
 SETTINGS = [
@@ -341,3 +341,19 @@ def test_bad_input_names_the_way_out(small):
     for settings in ({"method": "lbp"}, {"distance": "city"}, {"m": -1}, {"skip": 0.5}):
         with pytest.raises(ValueError, match=next(iter(settings))):
             recognize(small, **settings)
+
+
+def test_one_fisherface_is_compared_by_distance_since_it_has_no_angles(small, prepared):
+    grey, training = small_grey(small), np.flatnonzero(~small.is_test)
+    weights = fit_fisherfaces(grey, training, small.labels[training]).project(grey, 1)
+    peer = KNeighborsClassifier(1).fit(weights[training], small.labels[training])
+    expected = peer.predict(weights[small.is_test])
+    result = prepared.recognize(method="fisherfaces", m=1)
+    assert np.array_equal(result.predicted, expected) and result.distance == "euclidean"
+
+    second = prepared.recognize(method="fisherfaces", m=2)
+    assert second.distance == "cosine"
+    assert [*prepared.curve(method="fisherfaces").correct[:2]] == [result.correct, second.correct]
+    search = prepared.search(result.test[5], method="fisherfaces")
+    assert [*search.faces[:2, 0]] == [result.nearest[5], second.nearest[5]]
+    assert search.distances[:2, 0] == pytest.approx([result.distances[5], second.distances[5]])

@@ -74,8 +74,8 @@ class Matcher:
         self, m: int | None, skip: int, whiten: bool, distance: Distance | None
     ) -> Recognition:
         """Each test face's nearest training face."""
-        distance, split = self._distance(distance), self.split
         test, training, scale = self._components(m, skip, whiten)
+        distance, split = self._distance(distance, test.shape[1]), self.split
         # Only a block of test faces is ever scaled: a scaled copy of all would double the memory.
         training_squares = np.einsum("ij,ij,j->i", training, training, scale**2)
         nearest, distances = np.empty(len(test), int), np.empty(len(test))
@@ -107,9 +107,8 @@ class Matcher:
         progress: Progress,
     ) -> Curve:
         """The number of right matches at every m."""
-        distance, split = self._distance(distance), self.split
         test, training, scale = self._components(up_to, skip, whiten)
-        training = training * scale
+        training, split = training * scale, self.split
         scored = len(split.test)
         tested = scored if pairs is None else min(scored, max(1, pairs // len(training)))
         sample = np.sort(np.random.default_rng(0).choice(scored, tested, replace=False))
@@ -118,10 +117,12 @@ class Matcher:
         correct = np.zeros(test.shape[1], int)
         for part in neighbours.blocks_of(tested, len(training)):
             is_right = person[split.test[sample[part]], None] == person[split.training]
-            sweep = neighbours.Sweep(
-                test[sample[part]] * scale, training, training_squares, is_right, distance
-            )
-            correct += sweep.count_correct()
+            weights, counts = test[sample[part]] * scale, np.zeros_like(correct)
+            for m, measure in self._distances(distance, len(correct)):
+                counts[:m] = neighbours.Sweep(
+                    weights[:, :m], training[:, :m], training_squares, is_right, measure
+                ).count_correct()
+            correct += counts
             progress(min(1.0, part.stop / tested))
         return Curve(np.arange(1, len(correct) + 1), correct, tested)
 
@@ -129,7 +130,7 @@ class Matcher:
         self, face: int, count: int, skip: int, whiten: bool, distance: Distance | None
     ) -> Search:
         """One test face's `count` nearest training faces and its furthest one, at every m."""
-        distance, split = self._distance(distance), self.split
+        split = self.split
         rows = np.flatnonzero(np.concatenate([split.test, split.unlabelled]) == face)
         if not len(rows):
             raise ValueError(f"face must be the index of a test face, and {face!r} is not.")
@@ -138,7 +139,11 @@ class Matcher:
         test, training, scale = self._components(None, skip, whiten)
         weights = test[rows[0]] * scale
         count = min(count, len(training) - 1)
-        found, distances = neighbours.rank_at_every_m(weights, training, scale, count, distance)
+        shape = len(weights), count + 1
+        found, distances = np.empty(shape, int), np.empty(shape)
+        for m, measure in self._distances(distance, len(weights)):
+            ranked = neighbours.rank_at_every_m(weights[:m], training, scale, count, measure)
+            found[:m], distances[:m] = ranked
         return Search(weights, split.training[found], distances, len(training))
 
     def _components(self, m: int | None, skip: int, whiten: bool) -> tuple[Floats, Floats, Floats]:
@@ -150,11 +155,16 @@ class Matcher:
         spread = np.sqrt(neighbours.squared_lengths(training.T) / (len(training) - 1))
         return test, training, 1 / np.where(spread > 0, spread, 1)
 
-    def _distance(self, asked: Distance | None) -> Distance:
+    def _distance(self, asked: Distance | None, m: int) -> Distance:
         if asked is None:
-            return self.default_distance
+            return "euclidean" if m == 1 else self.default_distance  # one weight makes no angle
         check_choice("distance", asked, get_args(Distance))
         return asked
+
+    def _distances(self, asked: Distance | None, most: int) -> list[tuple[int, Distance]]:
+        """The distance for every m up to `most`, and then the one for m = 1 if that differs."""
+        usual, first = self._distance(asked, most), self._distance(asked, min(1, most))
+        return [(most, usual)] if first == usual else [(most, usual), (1, first)]
 
 
 def components_used(m: int | None, skip: int) -> slice:

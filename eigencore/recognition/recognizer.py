@@ -169,7 +169,7 @@ def recognize(
 
     `faces` need labels and a split, and `method` is "eigenfaces" or "fisherfaces". It uses the m
     components after the first `skip`, or as many as there are; `whiten` gives them equal variance.
-    `distance` is "euclidean" (the default for eigenfaces) or "cosine" (for Fisherfaces).
+    `distance` is "euclidean" (the default for eigenfaces) or "cosine" (for several Fisherfaces).
 
     >>> import eigencore as ec
     >>> result = recognize(ec.sample().resized((28, 23)), m=20)
@@ -232,9 +232,7 @@ def _fit_fisherfaces(small: Array, split: Split) -> Fisherfaces:
 
 
 def _fisher_matcher(fisher: Fisherfaces, small: Array, split: Split, most: int) -> Matcher:
-    count = len(fisher.directions)
-    distance: Distance = "cosine" if count > 1 else "euclidean"  # a single direction has no angles
-    return Matcher.of(split, fisher.project, small, min(count, most), distance)
+    return Matcher.of(split, fisher.project, small, min(len(fisher.directions), most), "cosine")
 
 
 def _draw_strangers(split: Split, share: float, seed: int) -> Array:
