@@ -40,7 +40,9 @@ function newChart(parent, name) {
   };
   addEventListener("beforeprint", chart.rest);
   chart.asImage = (format) => {
-    const figure = { data: chart.data.map(withEveryDot), layout: chart.layout };
+    // A saved chart cannot use the page's font, so it must be laid out in one that it can.
+    const font = { ...chart.layout.font, family: "Helvetica, Arial, sans-serif" };
+    const figure = { data: chart.data.map(withEveryDot), layout: { ...chart.layout, font } };
     return Plotly.toImage(figure, { format, scale: format === "png" ? 2 : 1, width: null, height: null });
   };
   return chart;
@@ -214,11 +216,9 @@ function redraw(chart) {
 
 function theme(chart, size) {
   const style = getComputedStyle(chart);
-  const [color, paper, grid, font] = ["text-color", "background-color", "border-color", "font"].map(
+  const [color, paper, grid, family] = ["text-color", "background-color", "border-color", "font"].map(
     (name) => style.getPropertyValue(`--st-${name}`),
   );
-  // A saved chart cannot use the page's font, and some systems' own would be too wide for the margins.
-  const family = font.replace("sans-serif", "Helvetica, Arial, sans-serif");
   // Plotly would otherwise lay the page out once for each tick, to see whether its label fits.
   const axis = { gridcolor: grid, zerolinecolor: grid, ticklabeloverflow: "allow", title: { font: { size: 1.1 * size } } };
   return {
