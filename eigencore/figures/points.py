@@ -11,6 +11,7 @@ from eigencore.figures.turning import on_axes, seen, turning_chart
 from eigencore.images import Array, Floats, Shape
 
 MOST_SVG_POINTS = 20_000  # WebGL is slow to start, and pays only above this
+FEW_POINTS = 100  # so few seldom overlap, and can be drawn boldly
 THUMBNAIL_CELLS = (13, 7)  # how many thumbnails span the points, across and down
 
 
@@ -56,7 +57,10 @@ def scatter(
     rest, colour = ("Others", GREY) if groups else ("Faces", BLUE)
     if is_3d and (step := ceil(len(others) / MOST_SVG_POINTS)) > 1:  # or it could not be turned
         rest, others = f"{rest} (one in {step})", others[::step]
-    traces = [dots(rest, others, 6, {"color": colour, "opacity": 0.45})] if len(others) else []
+    size, opacity = (6, 0.45) if len(points) > FEW_POINTS else (10, 0.8)
+    traces = (
+        [dots(rest, others, size, {"color": colour, "opacity": opacity})] if len(others) else []
+    )
     for place, (name, faces) in enumerate(groups.items()):
         traces.append(dots(name, faces, 11, {"color": PEOPLE[place % len(PEOPLE)]}))
     traces = [trace | {"uid": f"crowd{place}"} for place, trace in enumerate(traces)]
