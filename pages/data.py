@@ -8,7 +8,7 @@ from pages.ui.frame import draw_title
 from pages.ui.sections import data as sections
 from pages.ui.state import choices, datasets, results, visitor
 from pages.ui.state.fits import model_with
-from pages.ui.state.view import HOLDOUTS
+from pages.ui.state.view import HOLDOUTS, has_repeats
 from pages.ui.widgets import controls
 from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.faces import COLUMNS, page_of_faces
@@ -37,7 +37,7 @@ with right:
         own = "Its own split" if view.loaded.is_test.any() else "None"
         shares = {share: f"{share}%" if share else "None" for share in HOLDOUTS}
         controls.menu(
-            "Hold out" if faces.labels is None else "Hold out per person",
+            "Hold out per person" if has_repeats(view.loaded) else "Hold out",
             choices.HOLDOUT,
             {-1: own} | {share: name for share, name in shares.items() if name != own},
             help="Held-out faces take no part in the fit. They are drawn with a fixed seed.",

@@ -32,9 +32,10 @@ query = sections.choose_query(view)
 fit, m = view.fit, view.m
 recognizer = results.recognizer(fit)
 steps = saved_as_drawn("The three steps", f"{faces.describe(query)} · m = {m}")
-m_control(view)
+of_eigenfaces = choices.METHOD.get() == "eigenfaces"
+m_control(view, choices.SKIP.get(recognizer.rank - 1), of_eigenfaces=of_eigenfaces)
 with st.container(horizontal=True, vertical_alignment="center"):
-    rule_buttons(view)
+    rule_buttons(view, explain=of_eigenfaces)
     st.space("stretch")
     method = controls.segments("Method", choices.METHOD)
 if (faces.is_test != whole.faces.is_test).any():
@@ -103,7 +104,9 @@ sections.both_kinds_of_face(view)
 st.subheader(f"A closer look at the results of {choices.METHOD.titles[method]}", anchor=False)
 look = controls.segments("Show", choices.LOOK)
 with st.container():  # its length varies, and what it pushed down would be built again
-    if look == "mistakes":
+    if not m:
+        st.markdown(sections.NO_WEIGHTS)
+    elif look == "mistakes":
         sections.mistakes(view, outcome)
     elif look == "confusion":
         sections.confusion(outcome)

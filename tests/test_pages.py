@@ -44,7 +44,7 @@ VIEWS = [
     ),
     *(("Face lab", {"lab": "repair", "damage": kind, "m": "0"}) for kind in ("half", "noise")),
     *(("Your photo", {"photo": source}) for source in ("cat", "upload", "webcam")),
-    *(("Recognition", {"look": look, "m": "0"}) for look in ("confusion", "unknown")),
+    *(("Recognition", {"look": look, "m": m}) for look in ("confusion", "unknown") for m in "01"),
     ("Recognition", {"look": "unknown", "method": "fisherfaces", "skip": "3", "whiten": "True"}),
     *(("Under the hood", {"topic": topic}) for topic in ("formulas", "numbers", "python")),
 ]
@@ -501,3 +501,31 @@ def test_leaving_out_all_that_varies_gives_a_message(small, name, choices):
         errors = [error.value for error in visit(name, app, without=without, **choices).error]
         needs_no_fit = name in ("Learn", "Data", "Recognition", "Check my work")
         assert cause in errors[0] if errors else needs_no_fit
+
+
+def test_recognition_gives_the_share_of_the_eigenfaces_that_it_uses():
+    faces = ec.sample()
+    shares = PCA(25, svd_solver="full").fit(faces.vectors[~faces.is_test]).explained_variance_ratio_
+    app = visit("Recognition", m="5", skip="20")
+    assert live(app)[0] == f"m = 5 · eigenfaces 21 to 25 · {shares[20:].sum():.1%} of the variance"
+    assert live(visit("Recognition", app, m="5", method="fisherfaces"))[0] == "m = 5"
+    assert "was wrong for" not in words(visit("Recognition", app, m="0"))
+
+
+def test_a_dataset_keeps_its_cleaning_while_another_is_open(small):
+    app = drop(visit("Data"), faces_npy=npy(small.images[:30]))
+    cleaned = app.session_state.choices | {"without": "3_8", "holdout": "20"}
+    menu = widget(visit("Data", app, **cleaned), "selectbox", "data")
+    assert run(menu.set_value("orl")).session_state.choices == {"data": "orl"}
+    run(widget(app, "selectbox", "data").set_value(cleaned["data"]))
+    assert app.session_state.choices == cleaned
+
+    drop(click(app, "Forget this upload"), faces_npy=npy(small.images[:30]))
+    assert app.session_state.choices == {"data": cleaned["data"]}
+
+
+def test_with_one_photo_each_whole_people_are_held_out(small):
+    app = drop(visit("Data"), faces_npz=dataset_npz(small[:200:10]))
+    assert "faces, 6 held out" in words(visit("Data", app, holdout="30"))
+    assert "nobody has more than one" in words(visit("Recognition", app))
+    assert "none is left to test it on" not in words(visit("Learn", app, step="bases"))

@@ -111,9 +111,9 @@ def draw_title(notice: str, *, title: str | None = None) -> View | None:
         refuse(Refusal(str(error)))
         st.rerun()
     idle.plan(ahead.tasks_for(faces))
-    summary = f"{len(faces):,} faces of {text.size(faces.shape)}"
+    summary = f"{len(faces):,} face{'s' * (len(faces) > 1)} of {text.size(faces.shape)}"
     if found.left_out:
-        summary += f", without {len(found.left_out):,} left out"
+        summary += f", and {len(found.left_out):,} more left out"
     st.sidebar.caption(f"**{text.plain(found.dataset.name)}**  \n{summary}")
     return found
 

@@ -86,7 +86,7 @@ def panels(
     offset, scale = (model.mean, None) if centred else (0, limits)
     shown = [
         Panel(title, image - offset, scale, colours),
-        Panel("Projection", projection - offset, scale, colours),
+        Panel("Projection", projection - offset, (-1, 1) if centred and not m else scale, colours),
     ]
     if residual:
         first, now = image - model.mean, image - projection
@@ -121,10 +121,10 @@ def written_sum(weights: Floats, counts: Iterable[int], icons: Icons) -> dict[in
     return {k: (icon, _signed(weights[k - 1]) if k else "") for k, icon in icons(shown).items()}
 
 
-def bare_scene(model: Model, rule: Rule) -> Scene:
-    """The slider alone, for a page with no face to follow it."""
+def bare_scene(model: Model, rule: Rule, text: Callable[[int], str] | None = None) -> Scene:
+    """The slider alone, for a page with no face to follow it. `text` replaces the `readout`."""
     values = rule.stops or range(model.rank + 1)
-    return make_scene([m_slider(model, rule, values, lambda m: readout(model, m))])
+    return make_scene([m_slider(model, rule, values, text or partial(readout, model))])
 
 
 def m_slider(
@@ -185,6 +185,16 @@ def readout(model: Model, m: int, errors: Floats | None = None, peak: float | No
         elif peak:
             parts.append(f"PSNR {compression.psnr(errors[m], peak):.1f} dB")
     return " · ".join(parts)
+
+
+def readout_after(model: Model, skip: int, m: int) -> str:
+    """The `readout` for the m eigenfaces that follow the first `skip`."""
+    if not skip:
+        return readout(model, m)
+    if (last := min(skip + m, model.rank)) <= skip:
+        return f"m = {m}"
+    used = f"eigenfaces {skip + 1} to {last}" if last > skip + 1 else f"eigenface {last}"
+    return f"m = {m} · {used} · {model.variance_ratio[skip:last].sum():.1%} of the variance"
 
 
 def _stops(model: Model, rule: Rule) -> tuple[Sequence[float], list[int]]:

@@ -68,7 +68,7 @@ def readout(m: int, truth: Array, ways: Mapping[str, Way], images: Sequence[Arra
     """Such as "m = 60 · RMSE 14.2 with shape and texture, 17 with pixels"."""
     errors = [
         f"{lab.rmse(image, truth):.3g} with {name.lower()}"
-        + (f" (all its {way.most})" if m > way.most else "")
+        + (f" (which stops at m = {way.most})" if m > way.most else "")
         for (name, way), image in zip(ways.items(), images, strict=True)
     ]
     return f"m = {m} · RMSE {', '.join(errors)}"

@@ -18,7 +18,7 @@ from pages.ui.state import choices, results
 from pages.ui.state.fits import Fit, first_of, is_staged, model_of
 from pages.ui.state.idle import Task
 from pages.ui.state.store import models, small_results
-from pages.ui.state.view import OWN_HOLDOUT, View
+from pages.ui.state.view import OWN_HOLDOUT, View, has_repeats
 from pages.ui.widgets import controls
 from pages.ui.widgets.chart import plot
 from pages.ui.widgets.gallery import (
@@ -82,7 +82,7 @@ def obstacle(faces: ec.Faces) -> str | None:
         return "Recognition needs to know who is who, and these faces have no labels."
     if len(faces.people) < 2:
         return "Recognition needs the faces of at least two people, and the labels name only one."
-    if not _can_be_scored(faces):
+    if not _can_be_scored(faces) or not has_repeats(faces):
         return (
             "Recognition needs two or more faces of the same person: one to learn from and one to "
             "test with. Here nobody has more than one labelled face."
@@ -332,7 +332,7 @@ def _verdict(faces: ec.Faces, query: int, match: int) -> Reading:
             answer, f"Face {query} has no label to check this with.", None, "grey", match
         )
     if truth == answer:
-        return Reading(answer, f"That is right. This is face {match}.", None, "blue", match)
+        return Reading(answer, f"That is right. The match is face {match}.", None, "blue", match)
     return Reading(answer, f"That is wrong: face {query} shows {truth}.", None, "orange", match)
 
 

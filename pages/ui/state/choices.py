@@ -141,6 +141,12 @@ IS_CLASS = Among[bool]("class")
 STUDENT = Among[int | None]("student")
 GIVEN = Option("given", {False: "Any face", True: "One face"})
 
+# What waits for the visitor to come back from another dataset
+KEPT_FOR_A_DATASET: list[Choice[Any]] = [
+    *(RESOLUTION, HOLDOUT, GREY, WITHOUT),
+    *(ALIGN, VARIABLE, LABELS, FACES_AXIS, ORDER, UPSIDE_DOWN, SHAPE),
+]
+
 # What still makes sense on another dataset
 CARRIED_OVER: list[Choice[Any]] = [
     *(RULE, M, ABOVE, REACH),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 import eigencore as ec
 from eigencore.io import Contents, Reading, interpret, read
@@ -111,10 +112,12 @@ def chosen() -> Dataset | None:
 
 
 def switch_to(dataset_id: str) -> None:
-    """Open a dataset, and drop the choices that were about another one."""
+    """Open a dataset as this tab last had it, and drop the choices that were about another one."""
     if dataset_id != chosen_id():
+        _set_aside()[chosen_id()] = {c.name: c.text for c in choices.KEPT_FOR_A_DATASET}
         kept = {choice.name for choice in choices.CARRIED_OVER}
-        address.change(dict.fromkeys(address.current().keys() - kept))
+        dropped = dict.fromkeys(address.current().keys() - kept)
+        address.change(dropped | _set_aside().pop(dataset_id, {}))
     choices.DATA.set(dataset_id)
 
 
@@ -129,5 +132,11 @@ def keep(owner: str, dataset: Dataset) -> None:
 
 def forget_chosen() -> None:
     """Drop the upload in view, and open the default dataset."""
-    uploads.pop((visitor.key(), chosen_id()))
+    uploads.pop((visitor.key(), forgotten := chosen_id()))
     switch_to(next(iter(common())))
+    _set_aside().pop(forgotten, None)
+
+
+def _set_aside() -> dict[str, dict[str, str | None]]:
+    """By dataset: how its faces were read and cleaned when the visitor left it."""
+    return st.session_state.setdefault("set_aside", {})

@@ -1,7 +1,7 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import inf
 from typing import Any
@@ -142,6 +142,11 @@ def current() -> View | None:
     return View(dataset) if (dataset := datasets.chosen()) else None
 
 
+def has_repeats(faces: ec.Faces) -> bool:
+    """Whether the labels show anybody twice."""
+    return faces.labels is not None and len(faces.people) < int(np.sum(faces.labels != ""))
+
+
 def follow_chosen_face() -> None:
     """Leaving a face out renumbers the later ones. The chosen face stays the same person."""
     data, face, without = choices.DATA.text, choices.FACE.text, sorted({*choices.WITHOUT.get()})
@@ -192,7 +197,11 @@ def _resized(faces: ec.Faces, shape: Shape) -> ec.Faces:
 
 @models.remember()
 def _held_out(faces: ec.Faces, percent: int) -> ec.Faces:
-    return faces.with_holdout(percent / 100) if percent else faces.with_test([False] * len(faces))
+    """Where nobody has a face to spare, whole people are held out."""
+    if not percent:
+        return faces.with_test([False] * len(faces))
+    drawn_from = faces if has_repeats(faces) else replace(faces, labels=None)
+    return faces.with_test(drawn_from.with_holdout(percent / 100).is_test)
 
 
 @models.remember()

@@ -30,17 +30,17 @@ from pages.ui.widgets.gallery import Tile, gallery, image_tiles
 from pages.ui.widgets.live import live_view
 
 
-def m_control(view: View) -> None:
-    """The control for a page with no face to follow it."""
-    values = {view.rule.name: (view.rule_value, projection.readout(view.model, view.m))}
-    live_view("m", [], _bare_scene(view.fit, view.rule.name), values)
+def m_control(view: View, skip: int = 0, *, of_eigenfaces: bool = True) -> None:
+    """The control for a page with no face to follow it. It counts the components after `skip`."""
+    values = {view.rule.name: (view.rule_value, _readout(view.model, skip, of_eigenfaces, view.m))}
+    live_view("m", [], _bare_scene(view.fit, view.rule.name, skip, of_eigenfaces), values)
 
 
 def rule_buttons(view: View, *, explain: bool = True) -> None:
     """The part of the control that picks the rule."""
     same_view = partial(type(view), needs_holdout=view.needs_holdout, most=view.most)
     controls.segments("Choose m", choices.RULE, save=partial(_change_rule, same_view))
-    if explain:
+    if explain or view.rule is not COUNT:  # nothing else says what p is
         st.caption(view.rule.meaning, width="content")
 
 
@@ -161,5 +161,10 @@ def _icons(fit: Fit, components: tuple[int, ...]) -> dict[int, str]:
 
 
 @small_results.remember()
-def _bare_scene(fit: Fit, rule: str) -> Scene:
-    return projection.bare_scene(fit.model, RULES[rule])
+def _bare_scene(fit: Fit, rule: str, skip: int, of_eigenfaces: bool) -> Scene:
+    text = partial(_readout, fit.model, skip, of_eigenfaces)
+    return projection.bare_scene(fit.model, RULES[rule], text)
+
+
+def _readout(model: ec.Model, skip: int, of_eigenfaces: bool, m: int) -> str:
+    return projection.readout_after(model, skip, m) if of_eigenfaces else f"m = {m}"
