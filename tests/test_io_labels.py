@@ -42,6 +42,8 @@ def test_one_hot_columns_are_one_label(frame, kind):
         loaded = load(*files)
         assert_array_equal(loaded.labels, NAMES)
         assert_array_equal(loaded.vectors, frame)
+    with pytest.raises(ec.DataError, match="the_person has missing"):
+        load(csv("faces.csv", beside.drop(columns="the_person_Ana")))
 
 
 @pytest.mark.parametrize("heading", ["person", "Name"])

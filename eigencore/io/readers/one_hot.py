@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from eigencore.images import Array
+from eigencore.io.naming import means_labels
 from eigencore.io.readers.tables import typed
 
 
@@ -28,14 +29,22 @@ def with_one_hot_joined(columns: dict[str, Array]) -> dict[str, Array]:
     for names in [list(ticks), *by_prefix.values()]:
         if len(names) < 2 or not columns.keys() >= set(names):
             continue
-        if (np.sum(marks := [ticks[name] for name in names], axis=0) == 1).all():
-            prefix = names[0].rpartition("_")[0]
-            while prefix and not all(name.startswith(f"{prefix}_") for name in names):
-                prefix = prefix.rpartition("_")[0]
-            people = typed(name.removeprefix(f"{prefix}_") for name in names)
+        marks, prefix = np.array([ticks[name] for name in names]), _shared_prefix(names)
+        has_mark = marks.any(axis=0)  # `drop_first` leaves one person with none, and so no label
+        if marks.sum(axis=0).max() == 1 and (has_mark.all() or means_labels(prefix)):
+            people = np.array([name.removeprefix(f"{prefix}_") for name in names])
+            labels = typed(np.where(has_mark, people[marks.argmax(axis=0)], "").tolist())
             others = {name: column for name, column in columns.items() if name not in names}
-            columns = {prefix or "labels": people[np.argmax(marks, axis=0)]} | others
+            columns = {prefix or "labels": labels} | others
     return columns
+
+
+def _shared_prefix(names: list[str]) -> str:
+    """The words that all these names begin with, up to an underscore."""
+    prefix = names[0].rpartition("_")[0]
+    while prefix and not all(name.startswith(f"{prefix}_") for name in names):
+        prefix = prefix.rpartition("_")[0]
+    return prefix
 
 
 def _yes_or_no(column: Array) -> Array | None:
