@@ -5,6 +5,7 @@ import streamlit as st
 from eigencore import compression
 from eigencore.figures import variance
 from eigencore.io import export
+from eigencore.rules import COUNT
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.state import choices, results
@@ -43,11 +44,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
         panels = live_projection(view, residual=True, centred=centred, colours=colours, title=title)
     zoom_button(panels)
 note = st.empty()  # always there, or the charts below would be built again when it comes
+notes = [] if view.rule is COUNT else [view.rule.meaning]
 if centred:
-    note.caption(
+    notes.append(
         "**Centred** means that the mean face is subtracted from both pictures. Each picture then "
         "has its own range of colours, as the `display_image` function of an assignment draws them."
     )
+if notes:
+    note.caption(" ".join(notes))
 
 left, right = st.columns(2, gap="large")
 with left:

@@ -10,6 +10,7 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.panels import Panel
 from eigencore.figures.photo import outlined
 from eigencore.figures.slides import Frame
+from eigencore.rules import COUNT
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
@@ -85,6 +86,8 @@ with stage:
         rule_buttons(view, explain=False)
         st.space("stretch")
         save_button("Save these faces", "Your face, rebuilt")
+    if view.rule is not COUNT:
+        st.caption(view.rule.meaning)
     st.markdown(sections.whose_faces(view))
 
 name = next(iter(models))

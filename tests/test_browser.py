@@ -82,7 +82,7 @@ def test_yale_upload_gives_the_published_values(page, url, reference):
     upright = np.load(path)[0].reshape(32, 32).T
     assert_allclose(drawn(page, "canvas[aria-label=Original]"), upright)
     page.get_by_role("radio", name="By each one's share").click()
-    for p, m in (("0.001", 46), ("0.07", 2)):
+    for p, m in (("0.001", 46), ("7", 2), ("0.001", 46), ("0.07", 2)):
         page.get_by_role("spinbutton", name="p =").fill(p)
         page.keyboard.press("Enter")
         expect(page.locator("output")).to_contain_text(f"m = {m} ")

@@ -86,7 +86,7 @@ def panels(
     offset, scale = (model.mean, None) if centred else (0, limits)
     shown = [
         Panel(title, image - offset, scale, colours),
-        Panel("Projection", projection - offset, (-1, 1) if centred and not m else scale, colours),
+        Panel("Projection", projection - offset, scale, colours),
     ]
     if residual:
         first, now = image - model.mean, image - projection

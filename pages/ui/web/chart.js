@@ -42,7 +42,8 @@ function newChart(parent, name) {
   chart.asImage = (format) => {
     // A saved chart cannot use the page's font, so it must be laid out in one that it can.
     const font = { ...chart.layout.font, family: "Helvetica, Arial, sans-serif" };
-    const figure = { data: chart.data.map(withEveryDot), layout: { ...chart.layout, font } };
+    const margin = { ...chart.layout.margin, b: chart.layout.margin.b + 6 }; // that font is taller
+    const figure = { data: chart.data.map(withEveryDot), layout: { ...chart.layout, font, margin } };
     return Plotly.toImage(figure, { format, scale: format === "png" ? 2 : 1, width: null, height: null });
   };
   return chart;

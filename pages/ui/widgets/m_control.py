@@ -40,7 +40,7 @@ def rule_buttons(view: View, *, explain: bool = True) -> None:
     """The part of the control that picks the rule."""
     same_view = partial(type(view), needs_holdout=view.needs_holdout, most=view.most)
     controls.segments("Choose m", choices.RULE, save=partial(_change_rule, same_view))
-    if explain or view.rule is not COUNT:  # nothing else says what p is
+    if explain:
         st.caption(view.rule.meaning, width="content")
 
 

@@ -74,7 +74,8 @@ function buildControl(view, parent, { name, label, field, play, icons }) {
   if (box)
     box.onchange = () => {
       // A value out of bounds becomes the nearest one within, and an empty field gets its value back.
-      const typed = box.value === "" ? control.value : box.valueAsNumber;
+      let typed = box.value === "" ? control.value : box.valueAsNumber;
+      if (box.step < 1 && typed > 1) typed = +`${typed}e-2` || 1; // a share of 95 means 95%
       const within = Math.max(+box.min, Math.min(+box.max, box.step < 1 ? typed : Math.round(typed)));
       const { stops } = control.slider;
       const index = closest(stops, "value", within);

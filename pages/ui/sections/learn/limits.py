@@ -93,7 +93,7 @@ def shift(view: View) -> None:
         "or darker, but **it cannot move anything**, so a moved face comes back as a blur. This is "
         "why faces are lined up first. **Face lab** goes further: it describes where the features "
         "are (shape) apart from how they look (texture)."
-        + (" PCA has not seen this face, so it has some error even unmoved." if is_unseen else ""),
+        + (" This face is new to PCA, so it starts blurred." if is_unseen else ""),
         r"\hat x = \mu + \sum_{k=1}^{m} \big(u_k \cdot (x - \mu)\big)\,u_k",
         "The rebuilt face $\\hat x$ can only be a sum of fixed pictures. The average of an eye "
         "here and an eye there is two faint eyes, not one eye in between. So a face that moves "
