@@ -36,14 +36,14 @@ def test_a_table_of_labels_is_joined_by_its_ids(frame, ids):
 
 @pytest.mark.parametrize("kind", [int, bool])
 def test_one_hot_columns_are_one_label(frame, kind):
-    beside = pd.get_dummies(frame.assign(the_person=NAMES, glasses=SHUFFLED % 2), dtype=kind)
+    beside = pd.get_dummies(frame.assign(person_id=NAMES, glasses=SHUFFLED % 2), dtype=kind)
     apart = npy(frame.to_numpy()), csv("y.csv", pd.get_dummies(NAMES, dtype=kind))
     for files in ([csv("faces.csv", beside)], apart):
         loaded = load(*files)
         assert_array_equal(loaded.labels, NAMES)
         assert_array_equal(loaded.vectors, frame)
-    with pytest.raises(ec.DataError, match="the_person has missing"):
-        load(csv("faces.csv", beside.drop(columns="the_person_Ana")))
+    with pytest.raises(ec.DataError, match="person_id has missing"):
+        load(csv("faces.csv", beside.drop(columns="person_id_Ana")))
 
 
 @pytest.mark.parametrize("heading", ["person", "Name"])
@@ -76,3 +76,30 @@ def test_letter_case_does_not_make_another_person(small):
 def test_pickled_labels_are_not_dropped_in_silence(small):
     with pytest.warns(UserWarning, match="y holds pickled"):
         assert load(npz(X=small.vectors[:40], y=NAMES.astype(object))).labels is None
+
+
+def test_ids_that_start_again_or_number_the_people_join_nothing(frame):
+    train, test = (part.assign(id=range(len(part))) for part in (frame[:30], frame[30:]))
+    labels = pd.DataFrame({"id": range(40), "label": NAMES})
+    pair = csv("train.csv", train), csv("test.csv", test)
+    assert_array_equal(load(*pair, csv("labels.csv", labels)).labels, NAMES)
+    for name in ("labels.csv", "train_labels.csv"):
+        assert load(*pair, csv(name, labels[:30])).labels.tolist() == [*NAMES[:30], *[""] * 10]
+
+    by_person = csv("labels.csv", labels.assign(id=np.arange(40) // 10))
+    assert_array_equal(load(csv("faces.csv", frame.assign(id=range(40))), by_person).labels, NAMES)
+
+
+def test_the_ids_of_unlabelled_test_faces_are_not_their_labels(frame):
+    train, test = frame[:30].assign(label=NAMES[:30]), frame[30:].assign(id=range(10))
+    labels = load(csv("train.csv", train), csv("test.csv", test)).labels
+    assert labels.tolist() == [*NAMES[:30], *[""] * 10]
+
+
+@pytest.mark.parametrize("heading", ["person", "who"])
+def test_other_facts_about_a_face_are_not_its_label(frame, heading):
+    facts = {"male": SHUFFLED % 2, "female": 1 - SHUFFLED % 2, "eye_y": SHUFFLED / 7}
+    table = frame.assign(**{heading: NAMES}, **facts)
+    assert_array_equal(load(csv("faces.csv", table)).labels, NAMES)
+    apart = csv("labels.csv", table[[heading, "male", "female"]])
+    assert_array_equal(load(npy(frame.to_numpy()), apart).labels, NAMES)

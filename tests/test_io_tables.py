@@ -455,7 +455,7 @@ def test_commas_that_set_off_thousands(faces, separator):
 @pytest.mark.parametrize("decimals", ["%.3f", "%g"])
 def test_three_decimals_after_a_comma_are_no_thousands(faces, decimals):
     values = (faces.vectors * 0.016 + 1).round(3)
-    content = pd.DataFrame(values).to_csv(sep=";", decimal=",", float_format=decimals)
+    content = pd.DataFrame(values).to_csv(sep=";", decimal=",", float_format=decimals, header=False)
     assert_allclose(load(text(content)).vectors, values)
 
 

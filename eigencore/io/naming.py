@@ -22,6 +22,7 @@ _ROLE = re.compile(
 _LABEL = re.compile(
     r"\b(y|l|gnd|lbls?|(label|target|subject|person|emotion)s?|class(es)?|people|identit(y|ies))\b"
 )
+_PERSON = re.compile(r"(person|subject|identity|name|label|class)s?( id| name)?")
 _PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
 _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
@@ -65,6 +66,11 @@ def without_role(name: str) -> str:
 
 def means_labels(name: str) -> bool:
     return bool(_LABEL.search(without_role(name)))
+
+
+def means_person(name: str) -> bool:
+    """Whether the whole name says who a face shows. `means_labels` also takes eye_y for that."""
+    return bool(_PERSON.fullmatch(without_role(name)))
 
 
 def means_pixels(name: str) -> bool:

@@ -162,7 +162,7 @@ class Matcher:
         return asked
 
     def _distances(self, asked: Distance | None, most: int) -> list[tuple[int, Distance]]:
-        """The distance for every m up to `most`, and then the one for m = 1 if that differs."""
+        """The distance for each m up to `most`. A second entry overrules the first at m = 1."""
         usual, first = self._distance(asked, most), self._distance(asked, min(1, most))
         return [(most, usual)] if first == usual else [(most, usual), (1, first)]
 

@@ -58,7 +58,11 @@ class Annotations:
         ]
         self.mismatches: dict[str, str] = {}  # by file: why its rows do not match the faces
         rows = {file: self._rows_in(table, beside) for file, table in tables.items()}
-        self.joined = {file for file in rows if rows[file] is not None} - self.mismatches.keys()
+        self.joined = {  # by file: the rows of a table that lists every one of these faces
+            file: set(order.tolist())
+            for file, order in rows.items()
+            if order is not None and file not in self.mismatches
+        }
         self.columns: dict[Variable, Array] = {}  # the vectors with an entry for each face
         for vector in self.vectors:
             if vector.file in self.mismatches:
@@ -128,7 +132,9 @@ def labellings(parts: list[Annotations]) -> list[Labelling]:
     if not rest:
         return train
     contents, count = parts[0].contents, sum(part.count for part in parts)
-    joined = parts[0].joined & parts[1].joined  # such a table can list both parts, in any order
+    # One table can list both parts in any order, unless the ids start again in the second.
+    first, second = (part.joined for part in parts)
+    joined = {file for file in first.keys() & second.keys() if first[file].isdisjoint(second[file])}
     pairs = [
         (a, b)
         for a in train
@@ -136,6 +142,7 @@ def labellings(parts: list[Annotations]) -> list[Labelling]:
         if not a.origins or a.origins != b.origins or a.origins[0].file in joined
     ]
     alike = [(a, b) for a, b in pairs if naming.without_role(a.name) == naming.without_role(b.name)]
+    unlike = [(a, b) for a, b in pairs if b.is_likely or not naming.means_id(b.name)]
     found = [
         Labelling(
             a.name if a.name == b.name else f"{a.name} + {b.name}",
@@ -143,13 +150,16 @@ def labellings(parts: list[Annotations]) -> list[Labelling]:
             a.is_likely or b.is_likely,
             a.origins + b.origins,
         )
-        for a, b in alike or pairs[:1]
+        for a, b in alike or unlike[:1]
     ]
     for vector in contents.vectors:
         if len(vector) == count and vector.file not in joined:
             found += _direct(contents, vector, vector.values)
     rows = np.where(np.arange(count) < parts[0].count, np.arange(count), -1)
-    return found or [replace(one, values=_taken(one.values, rows)) for one in train]
+    if any(one.is_likely for one in found):
+        return found
+    alone = [one for one in train if one.is_likely or not found]  # the test faces have no labels
+    return [replace(one, values=_taken(one.values, rows)) for one in alone] + found
 
 
 def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None:
@@ -157,7 +167,7 @@ def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None
     contents, chosen = parts[0].contents, [part.part.variable for part in parts]
     used = {origin for labelling in found for origin in labelling.origins}
     other_sides = {n for v in contents.arrays if v not in chosen for n in v.values.shape}
-    has_named = any(map(_names_people, used))
+    has_named = any(v.is_named_as_labels or naming.means_person(v.key) for v in used)
     for vector in contents.vectors:
         own = [part for part in parts if vector.role and part.part.variable.role == vector.role]
         count = sum(part.count for part in own or parts)
@@ -169,16 +179,18 @@ def check_none_is_lost(parts: list[Annotations], found: list[Labelling]) -> None
         is_minor = (
             found and vector.file not in contents.side_tables and not (own and len(parts) > 1)
         )
-        has_gaps = len(vector) == count and _as_labels(vector.values) is None
-        if has_gaps and _names_people(vector) and not has_named:
-            is_meant, is_minor = True, False  # or a column of shot numbers might stand in
-        if not is_meant or is_explained or is_minor or _as_mask(vector, vector.values) is not None:
+        is_suspect = is_meant and not (is_explained or is_minor)
+        if _as_mask(vector, vector.values) is not None:
             continue
-        if has_gaps:
+        # With nothing else named as labels, a column of shot numbers might stand in for this one.
+        is_needed = naming.means_person(vector.key) and not has_named and not is_explained
+        if (is_suspect or is_needed) and len(vector) == count and _as_labels(vector.values) is None:
             raise DataError(
                 f"{vector.title} has missing or fractional labels. Give a whole number or a name "
                 f"for each face, {_WAY_OUT}"
             )
+        if not is_suspect:
+            continue
         faces = " and ".join(part.part.variable.title for part in own or parts)
         hint = " If its first row is a heading, delete it." if len(vector) == count + 1 else ""
         raise DataError(
@@ -249,10 +261,6 @@ def _is_meant_as_labels(contents: Contents, vector: Variable) -> bool:
     # Many small files beside the faces are notes on each, such as the places of the eyes.
     is_bare = not vector.key and vector.values.dtype.kind != "U" and len(contents.side_tables) < 5
     return (is_bare and vector.file in contents.side_tables) or vector.is_named_as_labels
-
-
-def _names_people(vector: Variable) -> bool:
-    return vector.is_named_as_labels or vector.key.lower() == "name"
 
 
 def _has_groups(values: Array) -> bool:

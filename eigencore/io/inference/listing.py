@@ -58,7 +58,9 @@ def find_by_id(own: list[Variable], table: list[Variable]) -> tuple[Array, Listi
     columns = {column.key.casefold(): column for column in table if len(table) > 1}
     for ids in own:
         column = columns.get(ids.key.casefold())
-        if column and naming.means_id(ids.key) and len(set(ids.values)) == len(ids):
+        if not column or not naming.means_id(ids.key) or len(set(ids.values)) < len(ids):
+            continue
+        if 2 * len(set(column.values)) > len(column):  # or it numbers the people, not the faces
             wanted, listed = _as_text(ids.values), _as_text(column.values)
             return np.array(wanted), Listing(column, _rows(wanted, listed))
     return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from eigencore.io import naming
 from eigencore.io.gathering.formats import has_image_suffix
-from eigencore.io.inference.layout import MIN_PIXELS
+from eigencore.io.inference.layout import MAX_SPARE, MIN_PIXELS
 
 type Line = tuple[int, str]  # counted from 1, as an editor does
 
@@ -228,7 +228,10 @@ def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> 
         texts = [c for c in edges if start <= c < stop and any(r[c] for r in rows) and is_apart(c)]
         start = max([start, *(c + 1 for c in texts if c < width // 2)])
         stop = min([stop, *(c for c in texts if c >= width // 2)])
-    numbers = [cell for row in rows for cell in row[start:stop][:SAMPLE_CELLS]]
+    inner = slice(
+        start + MAX_SPARE, max(0, stop - MAX_SPARE)
+    )  # an index or a label has no decimals
+    numbers = [cell for row in rows for cell in row[inner][:SAMPLE_CELLS]]
     return Dialect(separator, headings, range(start, stop), False, _has_thousands(numbers))
 
 

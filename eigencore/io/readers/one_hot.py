@@ -35,7 +35,7 @@ def with_one_hot_joined(columns: dict[str, Array]) -> dict[str, Array]:
             people = np.array([name.removeprefix(f"{prefix}_") for name in names])
             labels = typed(np.where(has_mark, people[marks.argmax(axis=0)], "").tolist())
             others = {name: column for name, column in columns.items() if name not in names}
-            columns = {prefix or "labels": labels} | others
+            columns = others | {prefix or "one-hot columns": labels}
     return columns
 
 
