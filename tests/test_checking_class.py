@@ -204,8 +204,11 @@ def test_the_left_singular_vectors_alone_and_a_second_wrong_answer_still_cost_a_
         "a.npz": npz(**RIGHT | {"U": LEFT}),
         "b.npz": npz(**RIGHT, U_prop=WORK.U[:, ::-1]),
         "c.npz": npz(U=WORK.U, projection=WORK.projection, notes=EXTRAS["notes"]),
+        "d.npz": npz(**RIGHT, eigenfaces=LEFT),
+        "e.npz": npz(**RIGHT, projection_idx1=WORK.projection + 5.5),
+        "f.npz": npz(**RIGHT, values_in_order=WORK.values[::-1].round()),
     }
-    assert [row["right"] for row in mark(files, m=M).table] == [2, 2, 2]
+    assert [row["right"] for row in mark(files, m=M).table] == [2] * 6
 
 
 def test_loose_files_with_long_names_stay_with_their_student():
@@ -220,3 +223,10 @@ def test_loose_files_with_long_names_stay_with_their_student():
     marks = mark(files | {"ada_hw3.py": b"", "ada_lee_hw3.py": b"", "bo_chen.npz": npz(U=WORK.U)})
     rights = {row["student"]: row["right"] for row in marks.table}
     assert rights == {"ada": 4, "ada_lee": 4, "bo": 4, "bo_chen": 1}
+
+
+@pytest.mark.parametrize("pattern", ["pca_project_{}.npz", "hw3_eigenfaces_{}.npz", "maria_{}.npz"])
+def test_students_whose_names_begin_alike_stay_apart(pattern):
+    files = {pattern.format(who): npz(**RIGHT) for who in ("ada", "valdez", "20417")}
+    marks = mark(files | {"maria_eigenvalues.npy": npy(WORK.values)})
+    assert sorted(row["right"] for row in marks.table) == [1, 3, 3, 3]

@@ -268,6 +268,7 @@ def test_a_right_array_under_the_name_of_another_is_a_slip(work):
     fair = {
         "projection_matrix": work.U,
         "components": work.centred @ work.U,
+        "eigenfaces": work.values,
         "singular_values": np.linalg.svd(work.S)[1][:M],
     }
     for name, array in fair.items():
@@ -287,6 +288,8 @@ TEXTS = {
     "whole numbers beside an index": lambda values: column(
         values.round().astype(int), header=False
     ),
+    "below a shape": lambda values: f"Eigenvalues shape: 5, 1\nEigenvalues: {values.tolist()}",
+    "a caption and decimal commas": lambda v: "Top: " + " ".join(map(str, v)).replace(".", ","),
     "complex": lambda values: column(values + 0j),
     "shares beside them": lambda v: pd.DataFrame({"value": v, "share": v / v.sum()}).to_csv(),
 }
@@ -304,3 +307,11 @@ def test_the_app_s_own_table_of_eigenvalues_and_complex_eigenvectors_are_read(wo
     (tmp_path / "eigenvalues.csv").write_bytes(export.eigenvalues_csv(work.model))
     pd.DataFrame(work.U + 0j).to_csv(tmp_path / "U.csv")
     assert [verdict.summary for verdict in ec.check(tmp_path, work.faces)] == ["correct"] * 2
+
+
+def test_short_tables_and_captioned_rows_stay_tables(work, tmp_path):
+    first, second = work.values[:2].round().astype(int)
+    rows = (f"PC{k}: " + " ".join(map(str, u)) for k, u in enumerate(work.U.T, 1))
+    for content in (f"0,{first}\n1,{second}\n", f"{first},0\n0,{second}\n", "\n".join(rows)):
+        (path := tmp_path / "answer.txt").write_text(content)
+        assert work.check(path).status in ("correct", "convention")

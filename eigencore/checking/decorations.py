@@ -12,14 +12,11 @@ from eigencore.checking.precision import Answer
 _CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)(?:[ \t]?[:=]\s*|\s+)(?:[\w.]+\()?(?=\[)', re.M)
 _KEY = re.compile(r"""["'](\w[\w ]{0,80})["']:""")  # in JSON, or a printed dict
 _R_VECTOR = re.compile(r"\s*\[1\] +[-\d]")  # R starts each line with its first item's place
-# As in "Eigenvalues: 8.1, 6.3", with no brackets.
-_BARE_LIST = re.compile(
-    r'^([^\W\d][^\n\[\]",:=]{0,80}[:=])((?:[ \t,;]*+[-+]?\.?\d[-+.\de]*+){2,}+)[ \t,;\r]*$', re.M
+_DECIMAL = r"[-+]?\d+\.\d*(?:e[-+]?\d+)?"
+_BARE_LIST = re.compile(  # as in "Eigenvalues: 8.1, 6.3"
+    rf'^([^\W\d][^\n",:=]{{0,80}})[:=]((?:[ \t,;]*+{_DECIMAL}){{2,}}+)[ \t,;\r]*$', re.M
 )
-# A column with decimal commas looks like two of whole numbers, unless the first one counts.
-_DECIMAL_COMMAS = re.compile(
-    r"(?!(0,\d+\s+)?1,\d+\s+2,)(-?\d+(,\d+)?([eE][-+]?\d+)?(\r?\n|$)){2,}+\s*"
-)
+_COMMA_COLUMN = re.compile(r"(-?\d++(,\d++)?([eE][-+]?\d+)?(\r?\n|$)){2,}+\s*")
 _SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)")  # how NumPy 2 prints a list's items
 
 
@@ -30,9 +27,9 @@ def printed_lists(text: str, stem: str) -> dict[str, str]:
     """
     if _R_VECTOR.match(text) and text.count("[1]") == 1:
         return {stem: "[" + re.sub(r"\[\d+\]", "", text) + "]"}
-    if "," in text and _DECIMAL_COMMAS.fullmatch(text):
+    if _is_column_with_decimal_commas(text):
         return {stem: "[" + text.replace(",", ".") + "]"}
-    text, scalars = _SCALAR.subn(r"\1", _BARE_LIST.sub(r"\1[\2]", text))
+    text, scalars = _SCALAR.subn(r"\1", _with_brackets(text))
     _, *parts = _CAPTION.split(_KEY.sub(r"\n\1:", text))
     if scalars and not parts:
         return {stem: text}
@@ -42,6 +39,22 @@ def printed_lists(text: str, stem: str) -> dict[str, str]:
         lists[f"{name} #{place}" if name in lists else name] = _first_list(rest)
     # A table may have a line such as "shape: [1024, 2]" above it.
     return lists if lists and 2 * _digits("".join(lists.values())) > _digits(text) else {}
+
+
+def _is_column_with_decimal_commas(text: str) -> bool:
+    """It looks like two columns of whole numbers, which an index or a diagonal would really be."""
+    if "," not in text or not _COMMA_COLUMN.fullmatch(text):
+        return False
+    firsts = [line.partition(",")[0] for line in text.split()]
+    is_index = any(firsts == [*map(str, range(k, k + len(firsts)))] for k in (0, 1))
+    return not is_index and not re.fullmatch(r"\d+,0\s+0,\d+\s*", text)
+
+
+def _with_brackets(text: str) -> str:
+    """Bracket the lists that follow captions, unless those only number the rows of a table."""
+    captions = [re.sub(r"\d", "", match[1]) for match in _BARE_LIST.finditer(text)]
+    is_table = len(set(captions)) < len(captions)
+    return text if is_table or "[" in text else _BARE_LIST.sub(r"\1: [\2]", text)
 
 
 def _digits(text: str) -> int:

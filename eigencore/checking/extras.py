@@ -14,8 +14,8 @@ from eigencore.images import Array
 from eigencore.io.naming import words
 
 COUNT_NAMES = r"m|k|n_components"
-# What is worked out on the way to an answer, or from one.
-WORKING_NAMES = r"\b(idx|ind(ex|ices)|order|argsort|cum(sum|ulative)?|residuals?|errors?|r?mse)\b"
+ORDER_NAMES = r"\b(idx|ind(ex|ices)|order|argsort)\b"
+RESULT_NAMES = r"\b(cum(sum|ulative)?|residuals?|errors?|r?mse)\b"  # worked out from an answer
 
 
 def is_saved_count(answer: Answer) -> bool:
@@ -42,13 +42,17 @@ def is_only_given(answer: Answer, question: Question) -> bool:
 
 def is_working(answer: Answer, finding: Finding | None, findings: Iterable[Finding]) -> bool:
     """Whether the array is part of the student's working, and was never meant as an answer."""
+    name, named = words(answer.name), named_kinds(answer.name)
     if _is_stray_number(answer, finding):
         return True
     if finding and slips.FACES_FOR_PIXELS in (finding.slips or ()):
         # The Gram matrix, its eigenvectors and the U of an SVD all lead to the right eigenvectors.
-        is_step = finding.kind == "eigenvectors" or not named_kinds(answer.name)
+        is_step = "face" not in name and (finding.kind == "eigenvectors" or not named)
         return is_step and any(f.kind == "eigenvectors" and f.is_right for f in findings)
-    return bool(re.search(WORKING_NAMES, words(answer.name))) and not (finding and finding.is_right)
+    if finding and (finding.is_right or (finding.slips and finding.kind in named)):
+        return False
+    is_order = re.search(ORDER_NAMES, name) and not (answer.values % 1).any()
+    return bool(is_order or re.search(RESULT_NAMES, name))
 
 
 def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:

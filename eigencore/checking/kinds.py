@@ -77,18 +77,19 @@ class Claim(NamedTuple):
     form: Slip | None = None  # how that differs from the plain kind
 
 
-# "Singular values" is no such name: those of the covariance matrix are its eigenvalues.
+# "Singular values" is no such name, since those of the covariance matrix are its eigenvalues.
+# Nor is "eigenfaces", which is also what the whole assignment is called.
 CLAIMS = [
     Claim(r"cov(ariance)?(matrix)?", "the covariance matrix", "covariance"),
     Claim(r"eig(en)?val(ue)?s?", "eigenvalues", "eigenvalues"),
     Claim(r"(explained)?varianceratios?", "shares of the variance", "eigenvalues", slips.SHARES),
-    Claim(r"eig(en)?(vec(tor)?|face)s?", "eigenvectors", "eigenvectors"),
+    Claim(r"eig(en)?vec(tor)?s?", "eigenvectors", "eigenvectors"),
     Claim(r"recon(struct(ion|ed))?s?", "a rebuilt face", "projection"),
 ]
 
 
 def misnaming(name: str, finding: Finding) -> Slips:
-    """A slip if a recognised array is plainly something else than its name says."""
+    """A slip if a right array is plainly something else than its name says."""
     letters = re.sub(r"[^a-z]", "", name.lower())
     return tuple(
         slips.wrong_name(claim.meaning, finding.subject)

@@ -117,10 +117,9 @@ def _examine(
         return _examine_zeros(answer, kinds[0], questions[kinds[0]])
     likeliest = None
     for finding in _findings(answer, questions):
-        if finding.slips is not None:
-            wrong_name = () if asked else misnaming(answer.name, finding)
-            return replace(finding, slips=(*wrong_name, *finding.slips))
-        if finding.remark:
+        if finding.is_right and not asked and (wrong_name := misnaming(answer.name, finding)):
+            return replace(finding, slips=wrong_name)
+        if finding.slips is not None or finding.remark:
             return finding
         likeliest = likeliest or finding
     assert likeliest is not None

@@ -28,7 +28,7 @@ NO_ANSWERS = re.compile(
     re.I,
 )
 # A bracket or a caption anywhere, or at most one comma in the first line. Other text is a table.
-MAY_BE_PRINTED = re.compile(rb"\A[^\n,]*,?[^\n,]*\n|[\[:=]")
+MAY_BE_PRINTED = re.compile(rb"\A[^\n,]*+,?+[^\n,]*+\n|[\[:=]")
 
 
 @dataclass(eq=False)

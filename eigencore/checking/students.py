@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.reading import NO_ANSWERS
 from eigencore.io.gathering.files import File
-from eigencore.io.naming import natural_key
+from eigencore.io.naming import natural_key, words
 
 # Each of these splits the name of a file or a folder into the student and their own file's name.
 COURSE_SITES = {
@@ -18,6 +18,11 @@ COURSE_SITES = {
     "Canvas": r"(?P<student>[^_]+(?:_late|_LATE)?_\d+)_\d+_(?P<file>.+)",
 }
 SITE_FILES = r"index\.html?|.*\.ya?ml"  # which a site puts beside the submissions
+ANSWER_WORDS = (
+    r"(eig|eigen)?(val(ue)?|vec(tor)?|face)?s?|cov(ariance)?|matrix|lambda|weights?|components?"
+    r"|proj(ection|ected)?s?|recon(struction|structed)?s?|mean|mu|average|cent(red|ered)"
+    r"|images?|data(set)?|top|sorted|prop|perc"
+)
 
 type Split = tuple[str, str]  # the student, and their own name for the file
 
@@ -68,16 +73,25 @@ def _split_by_site(path: str) -> Split | None:
 
 
 def _split_at_answer(name: str) -> Split | None:
-    """For a name such as ada_eigen_values.npy."""
-    return next((split for split in _splits(name) if _is_only_an_answer(_stem(split[1]))), None)
+    """For a name such as ada_eigen_values.npy, which ends in nothing but an answer's words."""
+    for student, rest in _splits(name):
+        is_last = "_" not in _stem(rest)
+        if _is_only_an_answer(_stem(rest)) and (is_last or _has_only(ANSWER_WORDS, rest)):
+            return student, rest
+    return None
 
 
 def _split_after(students: set[str], name: str) -> Split | None:
-    """For a less plain name, such as ada_components.npy or ada_hw3.py, where ada is known."""
+    """For a less plain name, such as ada_projection_5.npy or ada_hw3.py, where ada is known."""
     for student, rest in reversed(_splits(name)):
-        if student in students and (named_kinds(_stem(rest)) or NO_ANSWERS.search(rest)):
+        is_answer = _has_only(rf"{ANSWER_WORDS}|[a-z]|\d+", rest) and named_kinds(_stem(rest))
+        if student in students and (is_answer or NO_ANSWERS.search(rest)):
             return student, rest
     return None
+
+
+def _has_only(pattern: str, name: str) -> bool:
+    return all(re.fullmatch(pattern, word) for word in words(_stem(name)).split())
 
 
 def _splits(name: str) -> list[Split]:
