@@ -217,12 +217,13 @@ def test_loose_files_with_long_names_stay_with_their_student():
         "components": WORK.U,
         "mean_face": WORK.mean,
         "projection_5": WORK.projection,
+        "eigenfaces_U": WORK.U,
     }
     students = ["ada", "ada_lee", "bo"]
     files = {f"{who}_{name}.npy": npy(array) for who in students for name, array in answers.items()}
     marks = mark(files | {"ada_hw3.py": b"", "ada_lee_hw3.py": b"", "bo_chen.npz": npz(U=WORK.U)})
     rights = {row["student"]: row["right"] for row in marks.table}
-    assert rights == {"ada": 4, "ada_lee": 4, "bo": 4, "bo_chen": 1}
+    assert rights == {"ada": 5, "ada_lee": 5, "bo": 5, "bo_chen": 1}
 
 
 @pytest.mark.parametrize("pattern", ["pca_project_{}.npz", "hw3_eigenfaces_{}.npz", "maria_{}.npz"])

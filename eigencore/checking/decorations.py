@@ -13,8 +13,8 @@ _CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)(?:[ \t]?[:=]\s*|\s+)(?:[\w.
 _KEY = re.compile(r"""["'](\w[\w ]{0,80})["']:""")  # in JSON, or a printed dict
 _R_VECTOR = re.compile(r"\s*\[1\] +[-\d]")  # R starts each line with its first item's place
 _DECIMAL = r"[-+]?\d+\.\d*(?:e[-+]?\d+)?"
-_BARE_LIST = re.compile(  # as in "Eigenvalues: 8.1, 6.3"
-    rf'^([^\W\d][^\n",:=]{{0,80}})[:=]((?:[ \t,;]*+{_DECIMAL}){{2,}}+)[ \t,;\r]*$', re.M
+_BARE_LIST = re.compile(  # as in "Eigenvalues: 8.1, 6.3", all on one line
+    rf'^([^\W\d][^\n",:=]{{0,80}})[:=]((?:[ \t,;]*+{_DECIMAL}){{2,}}+)[ \t,;\r]*$(?!\s*[-\d])', re.M
 )
 _COMMA_COLUMN = re.compile(r"(-?\d++(,\d++)?([eE][-+]?\d+)?(\r?\n|$)){2,}+\s*")
 _SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)")  # how NumPy 2 prints a list's items

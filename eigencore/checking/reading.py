@@ -27,8 +27,8 @@ NO_ANSWERS = re.compile(
     r"|(^|/)(readme|licen[cs]e|requirements)[^/]*$",
     re.I,
 )
-# A bracket or a caption anywhere, or at most one comma in the first line. Other text is a table.
-MAY_BE_PRINTED = re.compile(rb"\A[^\n,]*+,?+[^\n,]*+\n|[\[:=]")
+# A short first line, or a bracket or a caption anywhere. Any other text is a plain table.
+MAY_BE_PRINTED = re.compile(rb"\A.{1,80}\n|[\[:=]")
 
 
 @dataclass(eq=False)

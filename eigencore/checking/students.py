@@ -76,7 +76,9 @@ def _split_at_answer(name: str) -> Split | None:
     """For a name such as ada_eigen_values.npy, which ends in nothing but an answer's words."""
     for student, rest in _splits(name):
         is_last = "_" not in _stem(rest)
-        if _is_only_an_answer(_stem(rest)) and (is_last or _has_only(ANSWER_WORDS, rest)):
+        if _is_only_an_answer(_stem(rest)) and (
+            is_last or _has_only(f"{ANSWER_WORDS}|[lsuvx]", rest)
+        ):
             return student, rest
     return None
 

@@ -45,7 +45,8 @@ class Table:
             if (order := sorted(range(width), key=keys.__getitem__)) != [*range(width)]:
                 return {"": self.numbers[:, order], **self.columns}
         is_matrix = width >= MIN_PIXELS or rows == 1 or (width > 2 and not any(self.headings))
-        if is_matrix or (width > 1 and find_grid(self.numbers.T, MAX_SPARE)):  # a few faces
+        may_be_faces = not is_matrix and width > 1 and not np.isin(self.numbers, (0, 1)).all()
+        if is_matrix or (may_be_faces and find_grid(self.numbers.T, MAX_SPARE)):  # a few faces
             has_index = rows >= MIN_PIXELS and (np.diff(self.numbers[:, 0]) == 1).all()
             arrays = {"": self.numbers[:, int(has_index) :], **self.columns}
             if all(self.headings) and len(set(self.headings)) < len(self.headings):
