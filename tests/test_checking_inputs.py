@@ -315,3 +315,16 @@ def test_short_tables_and_captioned_rows_stay_tables(work, tmp_path):
     for content in (f"0,{first}\n1,{second}\n", f"{first},0\n0,{second}\n", "\n".join(rows)):
         (path := tmp_path / "answer.txt").write_text(content)
         assert work.check(path).status in ("correct", "convention")
+
+
+def test_beside_every_eigenvalue_a_projection_is_shown_at_its_own_m(work):
+    _, verdict = ec.check({"eigenvalues": work.w[::-1], "projection": work.projection}, work.faces)
+    assert verdict.summary == "correct" and f"top {M} eigenvectors" in verdict.message
+    assert verdict.error < 1e-9 and verdict.expected == pytest.approx(verdict.theirs)
+
+
+def test_a_mean_along_another_axis_is_named(work):
+    assert work.check({"mean": work.X.mean()}).summary == "slip: Centred on a single number"
+    assert work.check({"mu": work.X.mean(axis=1)}).summary == "slip: Centred along the wrong axis"
+    beside = {"mean": work.mean, "mean_brightness": work.X.mean(), "mean_error": 3.5}
+    assert work.check(beside).summary == "correct"

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eigencore.checking import slips
 from eigencore.checking.attempts import Attempt
 from eigencore.checking.finding import Finding, relative_error, the_faces
 from eigencore.checking.precision import Answer, Precision
@@ -11,7 +12,7 @@ from eigencore.images import Array, Floats
 
 
 def fits_mean(values: Floats, question: Question) -> bool:
-    return values.size == question.d and question.has_pixels(values)
+    return _is_one_face(values, question) or bool(_along_another_axis(values, question))
 
 
 def fits_centred(values: Floats, question: Question) -> bool:
@@ -19,6 +20,10 @@ def fits_centred(values: Floats, question: Question) -> bool:
 
 
 def examine_mean(answer: Answer, question: Question) -> Finding:
+    if not _is_one_face(answer.values, question):
+        wrong = _along_another_axis(answer.values, question)
+        right = question.flat(question.right.mean[None])[0]
+        return Finding("mean", wrong, "the mean face", "values", answer.values, right, None)
     readings = list(question.as_faces(answer.values))
     found = next((f for r in readings if (f := mean_slips(answer, r, question)) is not None), None)
     expected = question.right.mean[None]
@@ -26,6 +31,22 @@ def examine_mean(answer: Answer, question: Question) -> Finding:
     pictures = question.images(theirs), question.images(expected)
     error = relative_error(theirs, expected)
     return Finding("mean", found, "the mean face", "images", *pictures, error)
+
+
+def _is_one_face(values: Floats, question: Question) -> bool:
+    return values.size == question.d and question.has_pixels(values)
+
+
+def _along_another_axis(values: Floats, question: Question) -> Slips:
+    """The slip, if these are the mean of all the pixels or the mean of each face."""
+    if values.size == 1:
+        means, slip = [question.right.mean.mean()], slips.NO_AXIS
+    elif values.shape in ((question.n,), (len(question.faces),)):
+        groups, slip = question.face_groups(len(values)), slips.WRONG_AXIS
+        means = [question.right.pixels.mean(axis=1)[group] for group in groups]
+    else:
+        return ()
+    return (slip,) if any(np.allclose(values, mean, 1e-3, 0) for mean in means) else ()
 
 
 def mean_slips(answer: Answer, theirs: Floats, question: Question) -> Slips | None:

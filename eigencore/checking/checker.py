@@ -99,7 +99,7 @@ def _as_submission(work: Any) -> Submission:
 
 def _as_verdicts(verdicts: Iterable[Verdict], strict: bool) -> Verdicts:
     def as_slip(verdict: Verdict) -> Verdict:
-        message = f"{verdict.message} This task allows only the reference's convention."
+        message = f"{verdict.message} This task counts that convention as wrong."
         return replace(verdict, status="slip", message=message, conventions=())
 
     return Verdicts(as_slip(v) if strict and v.conventions else v for v in verdicts)

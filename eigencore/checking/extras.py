@@ -60,6 +60,8 @@ def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:
     name = answer.name.lower()
     if answer.values.size != 1 or not name or re.search(r"eig.*val|lambda|weight", name):
         return False
+    if finding and finding.kind == "mean":  # X.mean(), with the axis forgotten
+        return not re.fullmatch(r"(x )?(mean|mu|average|avg)( face)?", words(answer.name))
     return finding is None or finding.kind != "eigenvalues" or finding.slips is None
 
 

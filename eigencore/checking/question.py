@@ -131,6 +131,9 @@ class Question:
 
     def right_count(self, used: int) -> int:
         """How many components the right answer has, given that theirs has `used`."""
+        is_free = self.m is None and self.share is None
+        if is_free and max(self.own_counts, default=0) >= self.model.rank:
+            return used  # they saved every component, from which any number can be taken
         return min(self.counts(self.right), key=lambda count: abs(count - used), default=used)
 
     def count_slips(self, attempt: Attempt, used: int) -> Slips:
@@ -142,11 +145,11 @@ class Question:
             short = np.searchsorted(_shares(attempt).cumsum(), [self.share, 1 - self.share])
             if used in short or used - 1 in short:  # stopping just before the total, or just after
                 return (slips.CUMULATIVE,)
-        asked = self.right_count(used)
+        if (asked := self.right_count(used)) == used:
+            return ()
         if self.m is None and self.share is None:
-            has_all = max(counts) >= self.model.rank  # from which any number can be taken
-            return () if has_all else (slips.unlike_own_count(used, asked),)
-        return () if asked == used else (slips.wrong_count(used, asked),)
+            return (slips.unlike_own_count(used, asked),)
+        return (slips.wrong_count(used, asked),)
 
 
 def _shares(attempt: Attempt) -> Floats:

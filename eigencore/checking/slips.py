@@ -43,7 +43,7 @@ FACES_FOR_PIXELS = Slip(
 
 BY_N = Slip(
     "Divided by n",
-    "Dividing by n is a convention, not an error, but the sample covariance divides by n − 1.",
+    "Dividing by n is a convention, but the sample covariance divides by n − 1.",
     "convention",
 )
 UNDIVIDED = Slip(
