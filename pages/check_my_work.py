@@ -60,6 +60,8 @@ st.caption(
     f"Checked against **{text.plain(view.dataset.name)}** as it was loaded: "
     f"{(~faces.is_test).sum():,} training faces of {text.size(faces.shape)}. For other faces, "
     "upload them on the Data page. Your files will stay."
+    + (" A new upload here replaces them." if answers else "")
+    + (f" **Every array is checked as: {asked['kind']}.**" if asked.get("kind") else "")
 )
 
 if answers and is_class:

@@ -102,6 +102,11 @@ elif topic == "numbers":
         f"eigenvector times −1 is equally right, and the signs here {signs}. The six functions "
         "are in `eigencore.homework`."
     )
+    if faces.digest != view.loaded.digest:
+        st.warning(
+            "**These are not the values for the file as it was loaded.** The hold-out, the "
+            "resolution or the faces in use have been changed. Undo that on the Data page."
+        )
     prop = view.rule_value if view.rule is ABOVE else 0.07
     for call, printed in classroom.outputs(view, prop).items():
         st.code(f">>> {call}\n{printed}", language=None)

@@ -527,5 +527,19 @@ def test_a_dataset_keeps_its_cleaning_while_another_is_open(small):
 def test_with_one_photo_each_whole_people_are_held_out(small):
     app = drop(visit("Data"), faces_npz=dataset_npz(small[:200:10]))
     assert "faces, 6 held out" in words(visit("Data", app, holdout="30"))
+    code = visit("Under the hood", app, holdout="30", topic="python").code[0].value
+    exec(code.replace("ec.load('faces.npz')", "given"), names := {"given": small[:200:10]})
+    assert names["model"].n_faces == 14
     assert "nobody has more than one" in words(visit("Recognition", app))
     assert "none is left to test it on" not in words(visit("Learn", app, step="bases"))
+
+
+def test_a_repair_s_error_is_that_of_the_patch():
+    app = visit("Face lab", lab="repair", model="pixels", face="9", patch="25_50_0_100")
+    text, (original, _, repaired) = live(app)
+    assert f"RMSE {np.sqrt(np.mean((repaired - original)[28:56] ** 2)):.3g} in the patch" in text
+
+
+def test_the_six_functions_say_when_the_faces_are_not_the_file_s():
+    assert not (app := visit("Under the hood", topic="numbers")).warning
+    assert visit("Under the hood", app, topic="numbers", holdout="20").warning

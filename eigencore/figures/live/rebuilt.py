@@ -21,9 +21,16 @@ class Way:
 
     most: int  # it has no more components than this
     draw: Draw
+    hidden: lab.Mask | None = None  # where it draws only these pixels, and copies the others
 
     def at(self, counts: Sequence[int]) -> Floats:
         return self.draw([min(m, self.most) for m in counts])
+
+    def error(self, image: Array, truth: Array) -> str:
+        """The RMSE of the pixels that it drew."""
+        if self.hidden is None or not self.hidden.any():
+            return f"{lab.rmse(image, truth):.3g}"
+        return f"{lab.rmse(image[self.hidden], truth[self.hidden]):.3g} in the patch"
 
 
 def from_weights(model: Model | Appearance, weights: Floats) -> Way:
@@ -40,7 +47,7 @@ def from_visible(model: Model | Appearance, image: Array, hidden: lab.Mask) -> W
         guess = Way(most, lambda counts: model.combine(weights_at(counts)))
     else:
         guess = from_weights(model, model.project(image, hidden=hidden))
-    return Way(guess.most, lambda counts: lab.patched(image, hidden, guess.draw(counts)))
+    return Way(guess.most, lambda counts: lab.patched(image, hidden, guess.draw(counts)), hidden)
 
 
 def scene(pixels: Model, rule: Rule, truth: Array, ways: Mapping[str, Way]) -> Scene:
@@ -67,7 +74,7 @@ def motions(ways: Mapping[str, Way]) -> list[Motion]:
 def readout(m: int, truth: Array, ways: Mapping[str, Way], images: Sequence[Array] | Array) -> str:
     """Such as "m = 60 · RMSE 14.2 with shape and texture, 17 with pixels"."""
     errors = [
-        f"{lab.rmse(image, truth):.3g} with {name.lower()}"
+        f"{way.error(image, truth)} with {name.lower()}"
         + (f" (which stops at m = {way.most})" if m > way.most else "")
         for (name, way), image in zip(ways.items(), images, strict=True)
     ]

@@ -92,7 +92,7 @@ def invent(bench: Bench) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Invent more", icon=":material/casino:", type="primary", on_click=_new_seed)
         sculpting = {"lab": "sculpt", "start": "random"}
-        st.button(f"Sculpt face {chosen + 1}", on_click=_start_over, kwargs=sculpting)
+        st.button("Sculpt the chosen one", on_click=_start_over, kwargs=sculpting)
         st.caption(
             "None of these people exists. Their weights are random numbers, spread like those of "
             "the real faces.",

@@ -17,7 +17,7 @@ from pages.ui.state import choices, results
 from pages.ui.state.fits import model_of
 from pages.ui.state.idle import Task
 from pages.ui.state.store import models, small_results
-from pages.ui.state.view import View
+from pages.ui.state.view import View, has_repeats
 from pages.ui.widgets.gallery import gallery, numbered_tiles
 from pages.ui.widgets.live import live_view
 
@@ -124,7 +124,10 @@ def snippet(view: View) -> str:
         lines.append("faces = faces.grey()")
     if faces.shape != view.loaded.shape:
         lines.append(f"faces = faces.resized({faces.shape})")
-    if view.holdout:
+    if view.holdout and faces.labels is not None and not has_repeats(view.loaded):
+        unlabelled = f"ec.Faces.of(faces.images).with_holdout({view.holdout / 100})"
+        lines.append(f"faces = faces.with_test({unlabelled}.is_test)")
+    elif view.holdout:
         lines.append(f"faces = faces.with_holdout({view.holdout / 100})")
     elif view.holdout == 0:
         lines.append("faces = faces.with_test([False] * len(faces))")
