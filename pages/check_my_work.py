@@ -61,7 +61,7 @@ st.caption(
     f"{(~faces.is_test).sum():,} training faces of {text.size(faces.shape)}. For other faces, "
     "upload them on the Data page. Your files will stay."
     + (" A new upload here replaces them." if answers else "")
-    + (f" **Every array is checked as: {asked['kind']}.**" if asked.get("kind") else "")
+    + (f" **All that you send is checked as: {asked['kind']}.**" if asked.get("kind") else "")
 )
 
 if answers and is_class:
