@@ -42,8 +42,8 @@ def _along_another_axis(values: Floats, question: Question) -> Slips:
     if values.size == 1:
         means, slip = [question.right.mean.mean()], slips.NO_AXIS
     elif values.shape in ((question.n,), (len(question.faces),)):
-        groups, slip = question.face_groups(len(values)), slips.WRONG_AXIS
-        means = [question.right.pixels.mean(axis=1)[group] for group in groups]
+        of_each, slip = question.right.pixels.mean(axis=1), slips.WRONG_AXIS
+        means = [of_each[group] for group in question.face_groups(len(values))]
     else:
         return ()
     return (slip,) if any(np.allclose(values, mean, 1e-3, 0) for mean in means) else ()

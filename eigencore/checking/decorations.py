@@ -52,9 +52,11 @@ def _is_column_with_decimal_commas(text: str) -> bool:
 
 def _with_brackets(text: str) -> str:
     """Bracket the lists that follow captions, unless those only number the rows of a table."""
+    if "[" in text:
+        return text
     captions = [re.sub(r"\d", "", match[1]) for match in _BARE_LIST.finditer(text)]
     is_table = len(set(captions)) < len(captions)
-    return text if is_table or "[" in text else _BARE_LIST.sub(r"\1: [\2]", text)
+    return text if is_table else _BARE_LIST.sub(r"\1: [\2]", text)
 
 
 def _digits(text: str) -> int:

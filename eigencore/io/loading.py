@@ -98,10 +98,11 @@ def load(
             "when named as a train/test pair. Choose with variable=, or save them as one array.",
             stacklevel=2,
         )
-    for name, reason in contents.left_out if labels is None and reading.labels is None else []:
-        if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
-            advice = "To load these labels, save them as array.astype(str)."
-            warnings.warn(f"{name} holds {reason}. {advice}", stacklevel=2)
+    if labels is None and reading.labels is None:
+        for name, reason in contents.left_out:
+            if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
+                advice = "To load these labels, save them as array.astype(str)."
+                warnings.warn(f"{name} holds {reason}. {advice}", stacklevel=2)
     return reading.faces
 
 

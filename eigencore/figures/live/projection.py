@@ -121,10 +121,10 @@ def written_sum(weights: Floats, counts: Iterable[int], icons: Icons) -> dict[in
     return {k: (icon, _signed(weights[k - 1]) if k else "") for k, icon in icons(shown).items()}
 
 
-def bare_scene(model: Model, rule: Rule, text: Callable[[int], str] | None = None) -> Scene:
-    """The slider alone, for a page with no face to follow it. `text` replaces the `readout`."""
+def bare_scene(model: Model, rule: Rule, text: Callable[[int], str]) -> Scene:
+    """The slider alone, with this text for each m, for a page with no face to follow it."""
     values = rule.stops or range(model.rank + 1)
-    return make_scene([m_slider(model, rule, values, text or partial(readout, model))])
+    return make_scene([m_slider(model, rule, values, text)])
 
 
 def m_slider(

@@ -228,9 +228,8 @@ def find_columns(separator: str, headings: list[str], rows: list[list[str]]) -> 
         texts = [c for c in edges if start <= c < stop and any(r[c] for r in rows) and is_apart(c)]
         start = max([start, *(c + 1 for c in texts if c < width // 2)])
         stop = min([stop, *(c for c in texts if c >= width // 2)])
-    inner = slice(
-        start + MAX_SPARE, max(0, stop - MAX_SPARE)
-    )  # an index or a label has no decimals
+    # The ends are left out, since an index or a label there has no decimals.
+    inner = slice(start + MAX_SPARE, max(0, stop - MAX_SPARE))
     numbers = [cell for row in rows for cell in row[inner][:SAMPLE_CELLS]]
     return Dialect(separator, headings, range(start, stop), False, _has_thousands(numbers))
 
