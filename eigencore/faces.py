@@ -226,10 +226,11 @@ class Faces:
         """
         return replace(self, is_test=np.array(mask))
 
-    def with_holdout(self, share: float, *, seed: int = 0) -> Self:
+    def with_holdout(self, share: float, *, seed: int = 0, per_person: bool = True) -> Self:
         """Hold out a `share`, between 0 and 1, of each person's faces (of all, without labels).
 
         Everyone keeps a training face, and everyone with two or more gives up at least one.
+        With `per_person=False` the labels are ignored, which suits one photo of each person.
         The same `seed` picks the same faces.
 
         >>> Faces.of(np.zeros((20, 4, 5)), ["Ada", "Ben"] * 10).with_holdout(0.3)
@@ -237,7 +238,7 @@ class Faces:
         """
         if not 0 < share < 1:
             raise ValueError(f"share must lie between 0 and 1, not {share}.")
-        labels = np.zeros(len(self)) if self.labels is None else self.labels
+        labels = self.labels if per_person and self.labels is not None else np.zeros(len(self))
         _, person, counts = np.unique(labels, return_inverse=True, return_counts=True)
         shuffled = np.lexsort((np.random.default_rng(seed).random(len(self)), person))
         place = np.empty(len(self), int)

@@ -5,7 +5,6 @@ import streamlit as st
 from eigencore import compression
 from eigencore.figures import variance
 from eigencore.io import export
-from eigencore.rules import COUNT
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.state import choices, results
@@ -18,10 +17,16 @@ from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import zoom_button
 from pages.ui.widgets.m_control import (
     chosen_face,
+    explain_rule,
     growth_strip,
     live_projection,
     next_face,
     rule_buttons,
+)
+
+CENTRED = (
+    "**Centred** means that the mean face is subtracted from both pictures. Each picture then has "
+    "its own range of colours, as the `display_image` function of an assignment draws them."
 )
 
 view = open_page(
@@ -43,15 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         title = "Original, held out" if faces.is_test[view.face] else "Original"
         panels = live_projection(view, residual=True, centred=centred, colours=colours, title=title)
     zoom_button(panels)
-note = st.empty()  # always there, or the charts below would be built again when it comes
-notes = [] if view.rule is COUNT else [view.rule.meaning]
-if centred:
-    notes.append(
-        "**Centred** means that the mean face is subtracted from both pictures. Each picture then "
-        "has its own range of colours, as the `display_image` function of an assignment draws them."
-    )
-if notes:
-    note.caption(" ".join(notes))
+explain_rule(view, *([CENTRED] if centred else []))
 
 left, right = st.columns(2, gap="large")
 with left:
@@ -59,8 +56,7 @@ with left:
     curves = {"This face": subject.errors}
     plot(variance.errors(curves | results.error_curves(view.fit), m), "Error against m")
     st.caption(
-        "**RMSE**, the root mean square error, is the typical error of one pixel. **PSNR** gives "
-        "the same error in decibels, and higher is better. "
+        f"{text.RMSE} **PSNR** gives the same error in decibels, and higher is better. "
         + (
             "The eigenfaces were learned from the **training faces**, so those come back exactly "
             "in the end. **Held-out faces** were not used, so they usually keep some error."

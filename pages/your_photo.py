@@ -10,7 +10,6 @@ from eigencore.figures.live import rebuilt
 from eigencore.figures.panels import Panel
 from eigencore.figures.photo import outlined
 from eigencore.figures.slides import Frame
-from eigencore.rules import COUNT
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections import your_photo as sections
@@ -21,7 +20,7 @@ from pages.ui.state.photo import face_space, ways
 from pages.ui.widgets.early import start_early
 from pages.ui.widgets.gallery import Tile, face_tile, gallery
 from pages.ui.widgets.live import live_view
-from pages.ui.widgets.m_control import rule_buttons
+from pages.ui.widgets.m_control import explain_rule, rule_buttons
 from pages.ui.widgets.model_switch import PIXELS, WHY_THEY_DIFFER, model_switch, models_of
 from pages.ui.widgets.save import save_button
 
@@ -86,8 +85,7 @@ with stage:
         rule_buttons(view, explain=False)
         st.space("stretch")
         save_button("Save these faces", "Your face, rebuilt")
-    if view.rule is not COUNT:
-        st.caption(view.rule.meaning)
+    explain_rule(view, text.RMSE)
     st.markdown(sections.whose_faces(view))
 
 name = next(iter(models))

@@ -49,6 +49,14 @@ def test_holdout_leaves_everyone_a_training_face():
     assert (faces.with_holdout(0.3, seed=1).is_test != faces.is_test).any()
 
 
+def test_a_holdout_that_ignores_the_labels_takes_whole_people():
+    faces = ec.Faces.of(np.zeros((10, 2, 2)), list("abcdefghij"))
+    assert not faces.with_holdout(0.3).is_test.any()
+    held_out = faces.with_holdout(0.3, per_person=False)
+    assert held_out.is_test.sum() == 3
+    assert_array_equal(held_out.labels, faces.labels)
+
+
 def test_wrong_columns_are_refused(small):
     with pytest.raises(ec.DataError, match="400 faces"):
         ec.Faces.of(small.images, [1, 2])

@@ -534,6 +534,21 @@ def test_with_one_photo_each_whole_people_are_held_out(small):
     assert "none is left to test it on" not in words(visit("Learn", app, step="bases"))
 
 
+@pytest.mark.parametrize("step", [1, 10])
+def test_repair_offers_a_face_that_is_then_really_held_out(small, step):
+    faces = small[:200:step].with_test([False] * (200 // step))
+    app = drop(visit("Data"), faces_npz=dataset_npz(faces))
+    visit("Face lab", app, lab="repair", model="pixels", without="0_1_2", face="1")
+    assert "trained on this face" not in words(click(app, "Hold out 20%"))
+
+
+@pytest.mark.parametrize("name", ["Compare", "Face lab", "Your photo"])
+def test_a_page_that_shows_p_and_the_rmse_says_what_they_are(name):
+    said = words(visit(name, lab="repair", model="pixels", rule="reach"))
+    assert "add up to p" in said
+    assert "typical error of one pixel" in said
+
+
 def test_a_repair_s_error_is_that_of_the_patch():
     app = visit("Face lab", lab="repair", model="pixels", face="9", patch="25_50_0_100")
     text, (original, _, repaired) = live(app)

@@ -8,6 +8,8 @@ import eigencore as ec
 from eigencore.faces import person_name
 from eigencore.images import Shape
 
+RMSE = "**RMSE**, the root mean square error, is the typical error of one pixel."
+
 
 def plain(text: object) -> str:
     """Markdown that shows this text as it is."""

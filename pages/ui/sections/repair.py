@@ -13,16 +13,18 @@ from eigencore.figures.live.scene import Motion, Scene
 from eigencore.figures.slides import Frame
 from eigencore.images import Array
 from eigencore.rules import RULES
+from pages.ui import text
 from pages.ui.sections.face_lab import Bench
 from pages.ui.state import choices
 from pages.ui.state.fits import Fit
 from pages.ui.state.idle import Task
 from pages.ui.state.photo import face_space
 from pages.ui.state.store import small_results
+from pages.ui.state.view import View
 from pages.ui.widgets import controls
 from pages.ui.widgets.faces import face_picker
 from pages.ui.widgets.live import live_view
-from pages.ui.widgets.m_control import rule_buttons
+from pages.ui.widgets.m_control import explain_rule, rule_buttons
 
 type Edges = tuple[int, ...]  # top, bottom, left and right, in percent
 HOLDOUT = 20  # percent, for a dataset that holds nothing out
@@ -62,20 +64,21 @@ def repair(bench: Bench) -> None:
         ]
 
     view = replace(view, most=damage.way.most)
-    ((panels, text),) = frames([view.m])
+    ((panels, readout),) = frames([view.m])
     with stage:
         live_view(
             "Repair",
             list(zip(panels, [None, None, Motion()], strict=True)),
             damage.scene,
-            {view.rule.name: (view.rule_value, text)},
+            {view.rule.name: (view.rule_value, readout)},
             style="low smooth",
-            caption=f"{faces.describe(face)} · {text}",
+            caption=f"{faces.describe(face)} · {readout}",
             frames=lambda: frames(compression.growing_counts(damage.way.most)),
             patch=patch,
         )
     if not faces.is_test[face]:
-        _offer_unseen(faces, face)
+        _offer_unseen(view)
+    explain_rule(view, text.RMSE)
 
 
 def usual_repairs(bench: Bench) -> list[Task]:
@@ -88,15 +91,16 @@ def usual_repairs(bench: Bench) -> list[Task]:
     return [partial(prepare, kind) for kind in choices.DAMAGE.titles if kind != "noise"]
 
 
-def _offer_unseen(faces: ec.Faces, face: int) -> None:
-    split = faces if faces.is_test.any() else faces.with_holdout(HOLDOUT / 100)
-    if not (unseen := np.flatnonzero(split.is_test)).size or (~split.is_test).sum() < 2:
+def _offer_unseen(view: View) -> None:
+    is_split = view.faces.is_test.any()
+    is_test = view.faces.is_test if is_split else view.would_hold_out(HOLDOUT)
+    if not (unseen := np.flatnonzero(is_test)).size or (~is_test).sum() < 2:
         return
-    nearest = int(unseen[np.searchsorted(unseen, face) % len(unseen)])
+    nearest = int(unseen[np.searchsorted(unseen, view.face) % len(unseen)])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("The model was trained on this face, which makes it easy.", width="content")
-        label = "Try a held-out face" if split is faces else f"Hold out {HOLDOUT}% and try one"
-        st.button(label, on_click=_choose_unseen, args=[nearest, split is not faces])
+        label = "Try a held-out face" if is_split else f"Hold out {HOLDOUT}% and try one"
+        st.button(label, on_click=_choose_unseen, args=[nearest, not is_split])
 
 
 def _choose_unseen(face: int, needs_holdout: bool) -> None:

@@ -124,11 +124,9 @@ def snippet(view: View) -> str:
         lines.append("faces = faces.grey()")
     if faces.shape != view.loaded.shape:
         lines.append(f"faces = faces.resized({faces.shape})")
-    if view.holdout and faces.labels is not None and not has_repeats(view.loaded):
-        unlabelled = f"ec.Faces.of(faces.images).with_holdout({view.holdout / 100})"
-        lines.append(f"faces = faces.with_test({unlabelled}.is_test)")
-    elif view.holdout:
-        lines.append(f"faces = faces.with_holdout({view.holdout / 100})")
+    if view.holdout:
+        how = "" if faces.labels is None or has_repeats(view.loaded) else ", per_person=False"
+        lines.append(f"faces = faces.with_holdout({view.holdout / 100}{how})")
     elif view.holdout == 0:
         lines.append("faces = faces.with_test([False] * len(faces))")
     if view.left_out:

@@ -1,13 +1,14 @@
 """What the visitor is looking at: one dataset, one model, one m and one face."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from math import inf
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
 import eigencore as ec
 from eigencore.images import Shape, shape_within
@@ -103,6 +104,10 @@ class View:
             faces = _held_out(faces, self.needs_holdout)
         return faces
 
+    def would_hold_out(self, percent: int) -> NDArray[np.bool_]:
+        """Which of `faces` would be held out if the visitor chose this percentage."""
+        return np.delete(_split(self.every_face, percent).is_test, self.left_out)
+
     @property
     def model(self) -> ec.Model:
         return first_of(self.faces, self.first) if self.first else model_of(self.faces)
@@ -197,11 +202,12 @@ def _resized(faces: ec.Faces, shape: Shape) -> ec.Faces:
 
 @models.remember()
 def _held_out(faces: ec.Faces, percent: int) -> ec.Faces:
+    return _split(faces, percent) if percent else faces.with_test([False] * len(faces))
+
+
+def _split(faces: ec.Faces, percent: int) -> ec.Faces:
     """Where nobody has a face to spare, whole people are held out."""
-    if not percent:
-        return faces.with_test([False] * len(faces))
-    drawn_from = faces if has_repeats(faces) else replace(faces, labels=None)
-    return faces.with_test(drawn_from.with_holdout(percent / 100).is_test)
+    return faces.with_holdout(percent / 100, per_person=has_repeats(faces))
 
 
 @models.remember()

@@ -44,6 +44,13 @@ def rule_buttons(view: View, *, explain: bool = True) -> None:
         st.caption(view.rule.meaning, width="content")
 
 
+def explain_rule(view: View, *more: str) -> None:
+    """For a page with no room beside the buttons: what p is, if it is in use, and `more`."""
+    place = st.empty()  # always there, or what lies below would be built again when it comes
+    if notes := [*([] if view.rule is COUNT else [view.rule.meaning]), *more]:
+        place.caption(" ".join(notes))
+
+
 def live_projection(view: View, *, with_sum: bool = False, **look: Any) -> list[Panel]:
     """The chosen face beside its projection, which follows the control. Returns the panels.
 
