@@ -27,6 +27,9 @@ def test_a_table_of_labels_is_joined_by_its_ids(frame, ids):
     faces, labels = frame.assign(id=ids), pd.DataFrame({"ID": ids, "label": NAMES}).iloc[SHUFFLED]
     assert_array_equal(load(csv("faces.csv", faces), csv("labels.csv", labels)).labels, NAMES)
 
+    renamed = csv("labels.csv", labels.rename(columns={"ID": "ImageId"}))
+    assert_array_equal(load(csv("faces.csv", faces), renamed).labels, NAMES)
+
     pair = csv("train.csv", faces[::2]), csv("test.csv", faces[1::2])
     assert_array_equal(load(*pair, csv("labels.csv", labels)).labels, [*NAMES[::2], *NAMES[1::2]])
 
@@ -76,6 +79,11 @@ def test_letter_case_does_not_make_another_person(small):
 def test_pickled_labels_are_not_dropped_in_silence(small):
     with pytest.warns(UserWarning, match="y holds pickled"):
         assert load(npz(X=small.vectors[:40], y=NAMES.astype(object))).labels is None
+
+
+def test_one_of_several_one_hot_columns_is_never_the_labels(frame):
+    dummies = csv("labels.csv", pd.get_dummies(NAMES, drop_first=True))
+    assert load(npy(frame.to_numpy()), dummies).labels is None
 
 
 def test_ids_that_start_again_or_number_the_people_join_nothing(frame):

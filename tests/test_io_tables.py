@@ -463,3 +463,8 @@ def test_three_decimals_after_a_comma_are_no_thousands(faces, decimals):
 def test_faces_saved_one_above_another(small, count):
     images = small.images[:count]
     assert_array_equal(load(text(table(images.reshape(-1, 23), " "))).images, images)
+
+
+def test_faces_saved_sideways_one_above_another(small):
+    strip = small.images[:60].swapaxes(1, 2).reshape(-1, 28)
+    assert_array_equal(load(text(table(strip, " "))).images, small.images[:60])

@@ -54,15 +54,21 @@ def find_listing(names: Array, table: list[Variable]) -> Listing | None:
 
 
 def find_by_id(own: list[Variable], table: list[Variable]) -> tuple[Array, Listing] | None:
-    """The faces' ids, and the column of this table that is headed as they are, if there is one."""
-    columns = {column.key.casefold(): column for column in table if len(table) > 1}
-    for ids in own:
-        column = columns.get(ids.key.casefold())
-        if not column or not naming.means_id(ids.key) or len(set(ids.values)) < len(ids):
-            continue
-        if 2 * len(set(column.values)) > len(column):  # or it numbers the people, not the faces
-            wanted, listed = _as_text(ids.values), _as_text(column.values)
-            return np.array(wanted), Listing(column, _rows(wanted, listed))
+    """The faces' ids, and the column of this table that lists them, if there is one.
+
+    That column is headed as they are, or else it is another id, such as ImageId, and has them all.
+    """
+    unique = [ids for ids in own if naming.means_id(ids.key) and len(set(ids.values)) == len(ids)]
+    pairs = product(unique, table if len(table) > 1 else [])
+    for ids, column in sorted(pairs, key=lambda pair: len({v.key.casefold() for v in pair})):
+        is_headed_alike = column.key.casefold() == ids.key.casefold()
+        is_other_id = naming.means_id(column.key) and not naming.means_person(column.key)
+        numbers_the_faces = 2 * len(set(column.values)) > len(column)  # and not the people
+        if (is_headed_alike or is_other_id) and numbers_the_faces:
+            wanted = _as_text(ids.values)
+            rows = _rows(wanted, _as_text(column.values))
+            if is_headed_alike or rows.min() >= 0:
+                return np.array(wanted), Listing(column, rows)
     return None
 
 

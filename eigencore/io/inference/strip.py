@@ -29,4 +29,6 @@ def unstacked(matrix: Array) -> Array | None:
     jumps = np.array([down[h - 1 :: h].mean() - down.mean() for h in heights])
     height = heights[np.argmax(jumps >= 0.6 * jumps.max())]
     stack = matrix.reshape(-1, height, width)
-    return stack if face_evidence(stack[:TRIED_FACES]) > 1 else None
+    first = stack[:TRIED_FACES]
+    upright_or_sideways = (first, first.swapaxes(1, 2))
+    return stack if any(face_evidence(faces) > 1 for faces in upright_or_sideways) else None

@@ -31,7 +31,8 @@ def with_one_hot_joined(columns: dict[str, Array]) -> dict[str, Array]:
             continue
         marks, prefix = np.array([ticks[name] for name in names]), _shared_prefix(names)
         has_mark = marks.any(axis=0)  # `drop_first` leaves one person with none, and so no label
-        if marks.sum(axis=0).max() == 1 and (has_mark.all() or means_labels(prefix)):
+        is_meant = has_mark.all() or means_labels(prefix) or len(names) == len(columns) > 2
+        if marks.sum(axis=0).max() == 1 and is_meant:
             people = np.array([name.removeprefix(f"{prefix}_") for name in names])
             labels = typed(np.where(has_mark, people[marks.argmax(axis=0)], "").tolist())
             others = {name: column for name, column in columns.items() if name not in names}
