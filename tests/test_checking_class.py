@@ -101,6 +101,15 @@ def test_the_downloads_keep_names_as_text(files):
         ("{who} Lee_10{k}_assignsubmission_file_{name}.npy", "ann Lee_101"),
         ("HW 3_{who}7_attempt_2024-02-01-10-00-00_{name}.npy", "ann7"),
         ("1{k}-55 - {who} Lee - Feb 1, 2024 1000 AM/{name}.npy", "11-55 - ann Lee"),
+        ("HW_3_{who}_lee_attempt_2024-02-01-10-00-00_{name}.npy", "ann_lee"),
+        ("gradebook/Eigenvalues_{who}_attempt_2024-02-01-10-00-00_{name}.npy", "ann"),
+        ("1{k}-55 - {who} Lee - 1 February 2024 1000 AM - {name}.npy", "11-55 - ann Lee"),
+        ("1{k}-55 - {who} Lee - Feb 1, 2024 10_00\u202fAM - {name}.npy", "11-55 - ann Lee"),
+        ("1{k}-55 - {who} Lee - 1 f\xe9vrier 2024 2359 - {name}.npy", "11-55 - ann Lee"),
+        ("lee_{who}_10{k}_9{k}7{file}_{name}.npy", "lee_ann_101"),
+        ("hw3/project1-{who}/{name}.npy", "project1-ann"),
+        ("hw3/eigenfaces_{who}/{name}.npy", "eigenfaces_ann"),
+        ("{who} Lee - {name}.npy", "ann Lee"),
         ("assignment_1_export/submission_{k}/{name}.npy", "submission_1"),
         ("{who}_lee_{name}.npy", "ann_lee"),
         ("class\\{who}\\{name}.npy", "ann"),
@@ -116,6 +125,45 @@ def test_course_sites_names(pattern, student):
     )
     assert [row["right"] for row in marks.table] == [3, 3]
     assert marks.table[0]["student"] == student
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("HW3_ann_attempt_2024-02-01-09-00-00_", "HW3_ann_attempt_2024-02-01-10-00-00_"),
+        ("1-5 - ann - Sep 30, 2024 1159 PM/", "1-5 - ann - Oct 1, 2024 901 AM/"),
+        ("1-5 - ann - 9 May 2024 901 AM - ", "1-5 - ann - 9 May 2024 105 PM - "),
+    ],
+)
+def test_the_latest_attempt_at_each_answer_counts(first, second):
+    wrong = npz(**RIGHT | {"Lambda": WORK.values[::-1]})
+    mended = mark({f"{first}all.npz": wrong, f"{second}Lambda.npy": npy(WORK.values)})
+    spoilt = mark({f"{first}all.npz": npz(**RIGHT), f"{second}new.npz": wrong})
+    assert [row["right"] for row in mended.table + spoilt.table] == [3, 2]
+
+
+def test_answers_under_other_names_go_in_the_class_s_columns():
+    def both(long, short):
+        return npz(U=WORK.U, **{long: WORK.values, short: WORK.values[:2]})
+
+    files = {f"s{k}.npz": both("L", "L_prop") for k in range(7)}
+    files |= {"t.npz": both("L-1", "L_prop-1"), "u.npz": both("values", "values_prop")}
+    files["v.npz"] = npz(U=WORK.U, L=WORK.values, L_prop=WORK.values[:2], L_again=WORK.values)
+    table = mark(files, m=M).table
+    assert [row["right"] for row in table] == [2] * 10
+    assert {row["eigenvalues: L"] for row in table} == {"correct"}
+    assert [row["eigenvalues"] for row in table] == [""] * 9 + ["correct"]
+
+
+def test_an_initial_is_no_answer_and_a_known_student_keeps_short_names():
+    files = {f"Patel_{initial}.npz": npz(**RIGHT) for initial in "SVA"}
+    files |= {"ada_U.npy": npy(WORK.U), "ada_Xc.npy": npy(WORK.centred), "ada_output.txt": b"done"}
+    assert [*mark(files).verdicts] == ["ada", "Patel_A", "Patel_S", "Patel_V"]
+
+
+def test_students_filed_by_section_get_a_note():
+    files = {f"{path}/U.npy": npy(WORK.U) for path in ("one/ada", "one/bo", "two/cy")}
+    assert ["different students" in row["notes"] for row in mark(files).table] == [True, False]
 
 
 def test_a_class_of_one_and_one_array_each():
@@ -162,7 +210,7 @@ def test_mistakes_in_the_command_are_one_line(tmp_path, capsys):
     for name, options, cause in [
         ("absent", [], "no folder or zip"),
         ("empty", [], "0 submissions"),
-        ("faces.npy", [], "zip"),
+        ("faces.npy", [], "not a folder or a zip"),
         ("one.zip", ["--face", "90"], "0 to 89"),
     ]:
         assert main([str(data), str(tmp_path / name), *options]) == 1
@@ -187,6 +235,7 @@ EXTRAS = {
     "reconstruction_errors": np.linspace(30, 3, 10),
     "u": LEFT,
     "gram": WORK.centred @ WORK.centred.T,
+    "L": WORK.centred @ WORK.centred.T,
     "X": WORK.X / 255,
     "notes": np.array([9.5, 4.25, 1.125]),
 }
@@ -231,3 +280,9 @@ def test_students_whose_names_begin_alike_stay_apart(pattern):
     files = {pattern.format(who): npz(**RIGHT) for who in ("ada", "valdez", "20417")}
     marks = mark(files | {"maria_eigenvalues.npy": npy(WORK.values)})
     assert sorted(row["right"] for row in marks.table) == [1, 3, 3, 3]
+
+
+def test_a_wrong_sigma_is_no_working_and_a_stray_mean_spoils_nothing():
+    work = {"Sigma": np.cov(WORK.X), "U": WORK.U, "mean_face": WORK.mean, "mean": WORK.X.mean()}
+    found = {verdict.name: verdict.summary for verdict in ec.check(work, WORK.faces)}
+    assert found == {"Sigma": "slip: Rows for columns", "U": "correct", "mean_face": "correct"}

@@ -66,6 +66,9 @@ def test_right_modules_are_correct(work):
     ("right", "wrong", "name", "summary"),
     [
         ("x - x.mean(axis=0)", "x", "load_and_center_dataset", "slip: Not centred"),
+        ("x - x.mean(axis=0)", "(x - x.mean(0)).T", "load_and_center", "Returned something else"),
+        ("x - x.mean(axis=0)", "(x - x.mean(0)).astype(int)", "load_and_center", "whole numbers"),
+        ("U @ (U.T @ image)", "(U @ (U.T @ image)).round()", "project_and", "whole numbers"),
         ("x - x.mean(axis=0)", "(x - x.mean(0))[:9]", "load_and_center", "Returned something else"),
         ("(len(dataset) - 1)", "len(dataset)", "get_covariance", "convention: Divided by n"),
         ("return dataset.T", "dataset[:] = 0; 1 / 0; dataset.T", "get_cov", "Raised ZeroDivision"),
@@ -100,6 +103,26 @@ def test_a_function_gets_the_path_when_there_is_one(work, tmp_path):
     student = module("np.load(filename)", "np.load(open(filename, 'rb'))")
     assert ec.check(student, tmp_path / "faces.npy")[0].status == "correct"
     assert "pass the path" in ec.check(student, work.faces)[0].message
+
+
+def test_a_function_may_read_the_dataset_s_own_kind_of_file(work, tmp_path):
+    np.savetxt(tmp_path / "faces.txt", work.X)
+    for student in (module(), module("np.load(filename)", "np.loadtxt(filename)")):
+        assert ec.check(student, tmp_path / "faces.txt")[0].status == "correct"
+
+
+def test_the_model_may_be_the_fit_of_flat_vectors_but_not_of_other_faces(work):
+    answers = {"U": work.U, "projection": work.projection}
+    verdicts = ec.check(answers, work.X, model=ec.fit(work.X))
+    assert [verdict.status for verdict in verdicts] == ["correct"] * 2
+    with pytest.raises(ValueError, match="the fit of these faces"):
+        ec.check(answers, work.X, model=ec.fit(work.X[:, ::-1]))
+
+
+def test_commas_that_may_mark_thousands_are_not_taken_for_decimals(work, tmp_path):
+    (path := tmp_path / "eigenvalues.txt").write_text("39,987\n21,004\n9,310\n")
+    with pytest.raises(ec.DataError, match="shape"):
+        work.check(path)
 
 
 def test_functions_are_checked_on_large_faces_too():

@@ -14,8 +14,8 @@ from eigencore.checking.datasets import Data, as_faces
 from eigencore.checking.feedback import feedback_page
 from eigencore.checking.marks import Marks, feedback_paths
 from eigencore.checking.question import Question
-from eigencore.checking.reading import folder_files, read_files, zip_files
-from eigencore.checking.students import are_many_students, by_student
+from eigencore.checking.reading import folder_files, read_attempts, zip_files
+from eigencore.checking.students import Attempts, are_many_students, by_student
 from eigencore.checking.verdict import Kind, Verdict, Verdicts, not_checked
 from eigencore.errors import DataError
 from eigencore.images import Floats, shape_within, shrink
@@ -97,13 +97,18 @@ def _class_files(submissions: Source, out: Path | None, stack: ExitStack) -> lis
         if path.is_dir():
             files = folder_files(path)
             return [f for f in files if not (out and (path / f.name).is_relative_to(out.resolve()))]
+        if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
+            raise DataError(
+                f"{path.name} is not a folder or a zip. Put each student's saved arrays in one "
+                "folder, and give that. Code is never run."
+            )
     with decoding("The file of submissions", "a zip"):
         return zip_files(stack.enter_context(zipfile.ZipFile(submissions)))
 
 
-def _mark_student(files: list[File], question: Question, strict: bool) -> Verdicts:
+def _mark_student(attempts: Attempts, question: Question, strict: bool) -> Verdicts:
     try:
-        return mark_submission(read_files(files), question, None, strict)
+        return mark_submission(read_attempts(attempts), question, None, strict)
     except DataError as error:
         reason = str(error)
     except Exception as error:  # whatever one student's numbers do, the others are still marked

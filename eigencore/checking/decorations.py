@@ -45,6 +45,8 @@ def _is_column_with_decimal_commas(text: str) -> bool:
     """It looks like two columns of whole numbers, which an index or a diagonal would really be."""
     if "," not in text or not _COMMA_COLUMN.fullmatch(text):
         return False
+    if all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})?", line) for line in text.split()):
+        return False  # these commas may as well mark thousands
     firsts = [line.partition(",")[0] for line in text.split()]
     is_index = any(firsts == [*map(str, range(k, k + len(firsts)))] for k in (0, 1))
     return not is_index and not re.fullmatch(r"\d+,0\s+0,\d+\s*", text)

@@ -1,7 +1,7 @@
 """Tell a student's answers from whatever else they saved, which gets no verdict."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from eigencore.checking.finding import Finding
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.precision import SINGLE, Answer
 from eigencore.checking.question import Question
+from eigencore.checking.verdict import Kind
 from eigencore.images import Array
 from eigencore.io.naming import words
 
@@ -40,28 +41,36 @@ def is_only_given(answer: Answer, question: Question) -> bool:
     )
 
 
-def is_working(answer: Answer, finding: Finding | None, findings: Iterable[Finding]) -> bool:
+def is_working(answer: Answer, finding: Finding | None, findings: Collection[Finding]) -> bool:
     """Whether the array is part of the student's working, and was never meant as an answer."""
     name, named = words(answer.name), named_kinds(answer.name)
-    if _is_stray_number(answer, finding):
+    if _is_stray_number(answer, finding, findings):
         return True
     if finding and slips.FACES_FOR_PIXELS in (finding.slips or ()):
         # The Gram matrix, its eigenvectors and the U of an SVD all lead to the right eigenvectors.
-        is_step = "face" not in name and (finding.kind == "eigenvectors" or not named)
-        return is_step and any(f.kind == "eigenvectors" and f.is_right for f in findings)
+        is_called_covariance = "covariance" in named or name == "sigma"
+        is_step = "face" not in name and not (finding.kind == "covariance" and is_called_covariance)
+        return is_step and _has_right("eigenvectors", findings)
     if finding and (finding.is_right or (finding.slips and finding.kind in named)):
         return False
     is_order = re.search(ORDER_NAMES, name) and not (answer.values % 1).any()
     return bool(is_order or re.search(RESULT_NAMES, name))
 
 
-def _is_stray_number(answer: Answer, finding: Finding | None) -> bool:
+def _has_right(kind: Kind, findings: Collection[Finding]) -> bool:
+    return any(finding.kind == kind and finding.is_right for finding in findings)
+
+
+def _is_stray_number(
+    answer: Answer, finding: Finding | None, findings: Collection[Finding]
+) -> bool:
     """Whether this is one number, such as a threshold or an error, that answers nothing."""
     name = answer.name.lower()
     if answer.values.size != 1 or not name or re.search(r"eig.*val|lambda|weight", name):
         return False
     if finding and finding.kind == "mean":  # X.mean(), with the axis forgotten
-        return not re.fullmatch(r"(x )?(mean|mu|average|avg)( face)?", words(answer.name))
+        is_meant = re.fullmatch(r"(x )?(mean|mu|average|avg)( face)?", words(answer.name))
+        return not is_meant or _has_right("mean", findings)
     return finding is None or finding.kind != "eigenvalues" or finding.slips is None
 
 

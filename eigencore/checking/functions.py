@@ -15,7 +15,7 @@ from eigencore.checking.datasets import Data, in_memory_npy
 from eigencore.checking.finding import Finding, Remark, relative_error
 from eigencore.checking.limits import MAX_SIDE
 from eigencore.checking.marking import mark_arrays
-from eigencore.checking.precision import Answer
+from eigencore.checking.precision import DOUBLE, Answer
 from eigencore.checking.question import Question
 from eigencore.checking.slips import Slips
 from eigencore.checking.verdict import Kind, Verdict
@@ -80,8 +80,14 @@ class _Trial:
         pixels = question.flat(question.right.pixels[question.right.rows])
         if _is_npy_of_shape(self.data, pixels.shape):
             result = self._call(str(self.data))
+        elif isinstance(self.data, str | os.PathLike):
+            try:
+                result = self._call(in_memory_npy(pixels))
+            except _Raised:  # it may read the dataset's own kind of file
+                hint = "It was given an open .npy file first, and then the dataset's own path."
+                result = self._call(str(self.data), hint=hint)
         else:
-            hint = "It was given an open file; to give it a name, pass the path of a .npy as data."
+            hint = "It was given an open .npy file; for a name, pass the path of the data."
             result = self._call(in_memory_npy(pixels), hint=hint)
         self._expect_size(result, pixels.shape)
         yield from self._mark(result, "centred")
@@ -152,7 +158,7 @@ class _Trial:
             f"{self.name}: Lambda": "eigenvalues",
             f"{self.name}: U": "eigenvectors",
         }
-        yield from mark_arrays(dict(zip(kinds, result, strict=True)), question, kinds)
+        yield from _mark_returned(dict(zip(kinds, result, strict=True)), question, kinds)
 
     def _call(self, *arguments: object, hint: str = "") -> Any:
         try:
@@ -171,7 +177,8 @@ class _Trial:
 
     def _expect_size(self, result: Any, shape: tuple[int, ...]) -> Floats:
         answer = Answer.of(self.name, result)
-        if answer.values.size != np.prod(shape):
+        is_transposed = answer.stored.shape == shape[::-1] != shape
+        if answer.values.size != np.prod(shape) or is_transposed:
             raise DataError(f"This must return the shape {shape}, not {answer.stored.shape}.")
         return answer.values
 
@@ -180,7 +187,7 @@ class _Trial:
 
     def _mark(self, result: Any, kind: Kind) -> list[Verdict]:
         question = replace(self.question, m=self.m, share=None, face=self.face)
-        return mark_arrays({self.name: result}, question, {self.name: kind})
+        return _mark_returned({self.name: result}, question, {self.name: kind})
 
     def _verdict(
         self,
@@ -207,6 +214,21 @@ CHECKS: dict[str, Callable[[_Trial], Iterator[Verdict]]] = {
     "perturb_image": _Trial.perturb,
     "combine_image": _Trial.combine,
 }
+
+
+def _mark_returned(
+    arrays: Mapping[str, Any], question: Question, kinds: Mapping[str, Kind]
+) -> list[Verdict]:
+    """A file may round its numbers, but a function must pass them on with their fractions."""
+
+    def judged(verdict: Verdict) -> Verdict:
+        is_near_only = verdict.status == "correct" and (verdict.error or 0) > DOUBLE
+        if not is_near_only or (np.real(arrays[verdict.name]) % 1).any():
+            return verdict
+        headline, advice = slips.WHOLE_NUMBERS.headline, slips.WHOLE_NUMBERS.advice
+        return replace(verdict, status="slip", headline=headline, message=advice, slips=(headline,))
+
+    return [*map(judged, mark_arrays(arrays, question, kinds))]
 
 
 def _is_npy_of_shape(data: Data, shape: tuple[int, ...]) -> bool:

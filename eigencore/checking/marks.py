@@ -5,8 +5,10 @@ import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from io import BytesIO
+from itertools import product
 from typing import get_args
 
 from eigencore.checking.feedback import feedback_page
@@ -17,6 +19,10 @@ from eigencore.io.export import as_spreadsheet_text, csv_file
 
 MISSING = "missing"
 COMMON = 0.25  # an answer is expected of everyone once this share of the other students gave it
+REPEATED = (
+    "Several files here hold an array of the same name. If they are different students', give each "
+    "student a folder at the top of the class's."
+)
 TALLY_COLUMNS = ["slip", "status", "students"]
 
 
@@ -34,7 +40,7 @@ class Marks:
     def questions(self) -> list[str]:
         """The table's columns of answers, in the order of the assignment."""
         columns = {column for answers in self._answers.values() for column in answers}
-        columns |= {kind for kind in self.required if kind not in self._shared_names}
+        columns |= self._required_columns
         kinds = get_args(Kind)
         return sorted(columns, key=lambda column: (kinds.index(column.split(":")[0]), column))
 
@@ -43,7 +49,7 @@ class Marks:
         """A row for each student: the status of each question, how many are right, and notes."""
         given = Counter(column for answers in self._answers.values() for column in answers)
         enough = COMMON * (sum(map(bool, self._answers.values())) - 1)
-        expected = {q for q in self.questions if q in self.required or given[q] >= enough}
+        expected = {q for q in self.questions if q in self._required_columns or given[q] >= enough}
         rows = []
         for student, answers in self._answers.items():
             row: dict[str, str | int] = {"student": student}
@@ -54,7 +60,7 @@ class Marks:
                 for question, verdicts in answers.items()
                 if question in expected
             )
-            row["notes"] = " ".join(v.message for v in self.verdicts[student] if v.kind is None)
+            row["notes"] = _notes(self.verdicts[student])
             rows.append(row)
         return rows
 
@@ -96,6 +102,10 @@ class Marks:
         return file.getvalue()
 
     @cached_property
+    def _required_columns(self) -> set[str]:
+        return {kind for kind in self.required if kind not in self._shared_names}
+
+    @cached_property
     def _shared_names(self) -> dict[Kind | None, set[str]]:
         """For each kind that the class answered twice or more, the names that most of them used."""
         names: dict[Kind | None, Counter[str]] = defaultdict(Counter)
@@ -113,10 +123,11 @@ class Marks:
         """Each student's verdicts by column."""
         answers: dict[str, dict[str, list[Verdict]]] = {student: {} for student in self.verdicts}
         for student, verdicts in self.verdicts.items():
-            for verdict in verdicts:
-                if kind := _kind(verdict):
-                    has_own_column = verdict.name in self._shared_names.get(kind, ())
-                    column = f"{kind}: {verdict.name}" if has_own_column else kind
+            for kind in filter(None, dict.fromkeys(map(_kind, verdicts))):
+                own = [verdict for verdict in verdicts if _kind(verdict) == kind]
+                shared = _paired([v.name for v in own], self._shared_names.get(kind, set()))
+                for verdict in own:
+                    column = f"{kind}: {shared[verdict.name]}" if verdict.name in shared else kind
                     answers[student].setdefault(column, []).append(verdict)
         return answers
 
@@ -136,6 +147,29 @@ def feedback_paths(students: Iterable[str]) -> dict[str, str]:
 def _kind(verdict: Verdict) -> Kind | None:
     """What the array is, or else what its name says that it should have been."""
     return verdict.kind or next(iter(named_kinds(verdict.name)), None)
+
+
+def _paired(own: list[str], shared: set[str]) -> dict[str, str]:
+    """A student's own names with those that the class used, the most alike first.
+
+    >>> _paired(["proj50", "projection_2-1"], {"projection_2", "projection_50"})
+    {'projection_2-1': 'projection_2', 'proj50': 'projection_50'}
+    """
+    pairs: dict[str, str] = {}
+    candidates = product(own, sorted(shared))
+    for name, usual in sorted(candidates, key=lambda pair: -SequenceMatcher(None, *pair).ratio()):
+        if name not in pairs and usual not in pairs.values():
+            pairs[name] = usual
+    return pairs
+
+
+def _notes(verdicts: Verdicts) -> str:
+    notes = [verdict.message for verdict in verdicts if verdict.kind is None]
+    names = {verdict.name for verdict in verdicts}
+    # The second array of a name is called after its file too, as in "U in bo/work.npz".
+    if any(name.partition(" in ")[0] in names - {name} and "/" in name for name in names):
+        notes.append(REPEATED)
+    return " ".join(notes)
 
 
 def _is_right(verdicts: list[Verdict]) -> bool:

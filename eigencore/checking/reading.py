@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
@@ -78,6 +78,16 @@ def read_files(files: Iterable[File]) -> Submission:
             submission.arrays[f"{name} in {file.name}" if name in submission.arrays else name] = (
                 array
             )
+    return submission
+
+
+def read_attempts(attempts: Sequence[list[File]]) -> Submission:
+    """The last of these attempts, with any arrays that only an earlier one has, by their names."""
+    *earlier, last = attempts
+    submission = read_files(last)
+    for files in reversed(earlier):
+        submission.arrays = read_files(files).arrays | submission.arrays
+        check_size("With its earlier attempts, this work", submission.nbytes)
     return submission
 
 

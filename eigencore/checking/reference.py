@@ -1,7 +1,7 @@
 """The faces, their fit, and the replays of slips on them. A whole class shares one of these."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -28,12 +28,18 @@ class Reference:
     _kept: dict[object, list[Attempt]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        model, training = self.model, np.flatnonzero(~self.faces.is_test)
-        if (model.n_faces, model.mean.shape) != (len(training), self.faces.layout.image_shape):
+        layout, training = self.faces.layout, np.flatnonzero(~self.faces.is_test)
+        pixels, model = self.faces.images.reshape(len(self.faces), -1), self.model
+        if model.mean.shape == (layout.size,):  # it was fitted to the flat vectors
+            mean, eigenfaces = layout.to_images(model.mean), layout.to_images(model.basis)
+            self.model = model = replace(model, mean=mean, eigenfaces=eigenfaces)
+        some = slice(None, None, max(1, layout.size // 61))  # pixels enough to tell faces apart
+        if (model.n_faces, model.mean.shape) != (len(training), layout.image_shape) or (
+            not np.allclose(model.mean.ravel()[some], DataMatrix(pixels[:, some], training).mean)
+        ):
             raise ValueError("The model must be the fit of these faces, as they were uploaded.")
         if not np.isclose(model.eigenvalues.sum(), model.total_variance, rtol=1e-9, atol=0):
             raise ValueError("The model must hold every component: fit it without m.")
-        pixels = self.faces.images.reshape(len(self.faces), -1)
         self.right = attempts.rightly_centred(pixels, training, model)
 
     def right_attempts(self) -> Iterator[Attempt]:

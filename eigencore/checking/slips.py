@@ -35,6 +35,10 @@ OVERFLOW = Slip(
     "uint8 overflow",
     "Arithmetic on 8-bit pixels wrapped around at 256: convert with `X.astype(float)` first.",
 )
+WHOLE_NUMBERS = Slip(
+    "Cut to whole numbers",
+    "The result has lost its fractions, which the next step needs: keep it as floats.",
+)
 FACES_FOR_PIXELS = Slip(
     "Rows for columns",
     "This comes from comparing faces with faces, not pixels with pixels: use `X.T @ X`, "
