@@ -12,6 +12,7 @@ from pillow_heif import from_pillow
 
 import eigencore as ec
 from eigencore.io import TooLarge, interpret, limits, load, open_grey, open_photo, read
+from eigencore.io.export import dataset_npz
 from eigencore.photo import align_face, find_faces
 from tests.photos import likeness, scene, thing
 from tests.test_io_support import picture, table, upload, written, zipped
@@ -112,6 +113,65 @@ def test_labels_from_names(images, pattern, label):
     else:
         assert faces.labels[110:].tolist() == [label] * 10
         assert len(faces.people) == 12
+
+
+FIVE = ["ana", "ben", "carl", "dan", "eve"]
+FILED = {f"{who}/{shot}": who for who in FIVE for shot in range(4)}
+FLAT = {f"{who}_{shot}": who for who in FIVE for shot in range(4)}
+BY_DAY = {f"{who}/day{day}/{shot}": who for who in FIVE for day in "12" for shot in range(6)}
+PEOPLE_OF_PATHS = [
+    FILED | {"ana/old/5": "ana", "ben/old/5": "ben"},
+    FILED | {"group/1": ""},
+    {f"{who}/{pose}/1": who for who in FIVE[:2] for pose in ("front", "left", "right")},
+    {f"{sex}/{sex}{who}/{shot}": sex + who for sex in "fm" for who in "123" for shot in "12"},
+    FILED | {f"staff/{who}/{shot}": who for who in ("xi", "yo") for shot in "12"},
+    BY_DAY | {f"zoe/{shot}": "zoe" for shot in range(3)},
+    FLAT | {"teacher": "", "IMG_1234": ""},
+    {f"{who}_{shot}": who for who in ("Ana_Kim", "Ana_Lopez") for shot in ("1", "2", "2 copy")},
+    {f"{who}{shot}": who for who in FIVE for shot in ("", " (2)", " (3)")},
+    {"ana_1": "ana", "Ana_2": "ana", "ana_3": "ana", "ben_1": "ben", "ben_2": "ben"},
+    {f"{who} {mood}": who for who in ("Ana", "Ben") for mood in ("Happy", "Sad")},
+    dict.fromkeys(["Ana Lopez", "Ben Lopez", "Carl Wu", "Carl Smith", "Eve Adams"]),
+    dict.fromkeys(["IMG_1234", "IMG_1235", "DSC_0001", "DSC_0002"]),
+    dict.fromkeys(f"IMG_2024010{day}_12000{second}" for day in "12" for second in "12"),
+]
+
+
+@pytest.mark.parametrize("people", PEOPLE_OF_PATHS)
+def test_paths_as_people_really_file_their_photos(images, people):
+    faces = load(
+        [picture(f"{path}.png", image) for path, image in zip(people, images, strict=False)]
+    )
+    labels = [None] * len(faces) if faces.labels is None else faces.labels
+    assert {name[:-4]: label for name, label in zip(faces.names, labels, strict=True)} == people
+
+
+def test_a_test_folder_beside_the_people_s_is_held_out(images):
+    files = album(images[:30], "p{person}/{shot}.pgm") + album(images[:3], "test/p1/{shot}.pgm")
+    faces = load(files)
+    assert faces.labels[faces.is_test].tolist() == ["p1"] * 3
+
+
+def test_load_warns_of_each_picture_that_it_leaves_out(images):
+    files, group = album(images), picture("faces/class.jpg", scene((0, 10, 20, 1.1)), "JPEG")
+    with pytest.warns(UserWarning, match="a group photo, among .*: class.jpg"):
+        assert_array_equal(load(files, group).images, images)
+    with pytest.warns(UserWarning, match="outside the folders .*: me.pgm"):
+        load(files, album(images[:1], "faces/me.pgm"))
+    with pytest.warns(UserWarning, match="left out the image files"):
+        load(upload("old.npz", dataset_npz(ec.Faces.of(images))), files[:9])
+
+
+def test_a_class_picture_beside_many_portraits_is_no_preview():
+    pair = picture("class.jpg", scene((0, 10, 20, 1.1), (100, 170, 50, 1.3)), "JPEG")
+    filed = album(ec.sample().images[200:220], "p{person}/{shot}.pgm")
+    assert {"class.jpg#1", "class.jpg#2"} < set(load(pair, filed, align=True).names)
+
+
+def test_resizing_16_bits_makes_no_new_extremes():
+    boards = [np.kron(np.eye(4), np.full((side, side), 60_000)) for side in (9, 9, 13)]
+    files = [picture(f"{i}.png", np.roll(b, 5 * i).astype(np.uint16)) for i, b in enumerate(boards)]
+    assert load(files, align=False).value_range == (0, 60_000)
 
 
 def test_the_split_comes_from_folders(images):
@@ -419,6 +479,8 @@ def test_photos_of_mixed_sizes_are_aligned_and_those_without_a_face_are_listed()
     assert reading.left_out == [("cup.png", "a photo with no face in it")]
     assert read(files, align=False).aligned is False
     assert len(load(files, align=False)) == 5
+    with pytest.warns(UserWarning, match=r"no face in it: cup\.png"):
+        load(files)
 
 
 def test_photos_of_one_size_are_aligned_only_on_request():

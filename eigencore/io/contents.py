@@ -10,6 +10,8 @@ from eigencore.io import naming
 
 type LeftOut = list[tuple[str, str]]  # (name, reason)
 
+IMAGE_FILES = "the image files"
+
 
 @dataclass(frozen=True, eq=False)
 class Variable:

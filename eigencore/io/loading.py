@@ -3,7 +3,7 @@
 import posixpath
 import warnings
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import inf
 
@@ -15,14 +15,14 @@ from eigencore.images import Array, Shape
 from eigencore.io import naming, pixels
 from eigencore.io._isolation import isolated
 from eigencore.io._workers import Progress, Report, Reporter
-from eigencore.io.contents import Contents, LeftOut, Variable
+from eigencore.io.contents import IMAGE_FILES, Contents, LeftOut, Variable
 from eigencore.io.errors import NotData, TooLarge, decoding
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File, Gathering, Source, as_file, source_name
-from eigencore.io.inference.interpretation import interpret
+from eigencore.io.inference.interpretation import Reading, interpret
 from eigencore.io.inference.series import join_series
 from eigencore.io.limits import Budget, FaceBudget
-from eigencore.io.readers import exported
+from eigencore.io.readers import album, exported
 from eigencore.io.readers import image as image_files
 from eigencore.io.readers.album import read_album
 from eigencore.io.readers.frames import read_parquet, read_workbook
@@ -90,19 +90,8 @@ def load(
         upside_down=upside_down,
         faces_axis=faces_axis,
     )
-    unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
-    others = sorted({array.title for array in contents.arrays if array.file in unused})
-    if others and variable is None:
-        warnings.warn(
-            f"Loaded {reading.variable} and left out {', '.join(others)}: matrices combine only "
-            "when named as a train/test pair. Choose with variable=, or save them as one array.",
-            stacklevel=2,
-        )
-    if labels is None and reading.labels is None:
-        for name, reason in contents.left_out:
-            if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
-                advice = "To load these labels, save them as array.astype(str)."
-                warnings.warn(f"{name} holds {reason}. {advice}", stacklevel=2)
+    for loss in _losses(contents, reading, variable is None, labels is None):
+        warnings.warn(loss, stacklevel=2)
     return reading.faces
 
 
@@ -188,6 +177,28 @@ def open_photo(source: Source, *, longest: int | None = None, colour: bool = Fal
         image = np.nan_to_num(image.astype(float), posinf=0, neginf=0)
         image = np.rint((image - image.min()) * 255 / (np.ptp(image) or 1))
     return np.array(pixels.cropped_to(image.astype(np.uint8), pixels.within(shape, box)), order="C")
+
+
+def _losses(
+    contents: Contents, reading: Reading, chose_faces: bool, chose_labels: bool
+) -> Iterator[str]:
+    """The faces and labels that were left out, other than by the caller's own choice."""
+    unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
+    others = sorted({a.title for a in contents.arrays if (a.file or IMAGE_FILES) in unused})
+    if others and chose_faces:
+        yield (
+            f"Loaded {reading.variable} and left out {', '.join(others)}: matrices combine only "
+            "when named as a train/test pair. Choose with variable=, or save them as one array."
+        )
+    for reason in (album.NO_FACE, album.STRAY, album.UNALIGNED_GROUP):
+        if names := [name for name, why in contents.left_out if why == reason]:
+            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+            yield f"Left out as {reason}: {', '.join(names[:5])}{more}."
+    if chose_labels and reading.labels is None:
+        for name, reason in contents.left_out:
+            if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
+                advice = "To load these labels, save them as array.astype(str)."
+                yield f"{name} holds {reason}. {advice}"
 
 
 def _name(given: list[Source], files: list[File]) -> str:

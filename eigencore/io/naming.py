@@ -1,15 +1,9 @@
 """What the names of files, folders, variables and columns say."""
 
-import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Literal
-
-import numpy as np
-
-from eigencore.images import Array
 
 type Role = Literal["train", "test", "validation"]
 
@@ -28,17 +22,6 @@ _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
 _DERIVED = re.compile(r"\b(recon|proj|approx|cent(er|r)|nois|norm|scaled|eig|pred|guess|hat\b)")
 _GROUP = re.compile(r"(class|group|team|everyone)( photos?| pictures?)?|photos|pictures|images")
-_UNFILED = "unfiled"  # stands for the folder of a file that has none
-_NAME_PARTS = {
-    "less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
-    "first part": r"([^\W_]+)[\W_]",  # subject01.happy, yaleB01_P00A+000E+00
-    "less the last letters": r"(.*\d)[^\W\d_]+$",  # 1a
-    "first letters": r"([^\W\d_]+)\d",  # aa1-0
-    "last part": r".*[\W_]([^\W_]+)$",  # 17_2
-    "last letters": r".*\d([^\W\d_]+)$",  # 1a
-    "second part": r"[^\W_]+[\W_]+([^\W_]+)",  # img_ana_3_left
-    "third part": r"(?:[^\W_]+[\W_]+){2}([^\W_]+)",
-}
 
 
 def natural_key(name: str) -> list[str | int]:
@@ -98,10 +81,9 @@ def means_index(name: str) -> bool:
     return bool(_INDEX.search(words(name)))
 
 
-def means_group_photo(path: str) -> bool:
-    """Whether the file or its folder has a name such as class or photos, which is nobody's."""
-    *_, folder, stem = ["", *posixpath.splitext(path)[0].split("/")]
-    return any(_GROUP.fullmatch(words(name)) for name in (folder, stem))
+def means_group(name: str) -> bool:
+    """Whether a file's stem or a folder has a name such as class or photos, which is nobody's."""
+    return bool(_GROUP.fullmatch(words(name)))
 
 
 def mask_role(name: str) -> Role | None:
@@ -117,55 +99,6 @@ def is_split(values: Sequence[str]) -> bool:
     roles = {value: role(value) for value in counts}
     unknown = sum(count for value, count in counts.items() if not roles[value])
     return not unknown or ("train" in roles.values() and 2 * unknown <= len(values))
-
-
-def columns_from_paths(paths: Sequence[str]) -> dict[str, Array]:
-    """The split and the possible labels in paths without extensions, likeliest first.
-
-    A face that lies loose, in test/ or beside the folders, gets the empty label (unknown).
-    """
-    *folders, stems = _levels(paths)
-    splits = [level for level in folders if is_split(level)]
-    columns = {"split": np.array(splits[-1])} if splits else {}
-    levels = [np.array(level) for level in folders if not is_split(level)]
-    split = columns.get("split", "")
-    levels = [np.where((level == split) | (level == _UNFILED), "", level) for level in levels]
-    levels = [level for level in levels if len(set(level) - {""}) > 1]
-    from_names = _labels_in_file_names(stems)
-    # People outnumber both the groups that they are filed under and their sessions.
-    for rank, level in enumerate(sorted(levels, key=lambda level: -len(set(level)))):
-        # File names that agree with the folders also tell who the loose faces are.
-        agreeing = (v for v in from_names.values() if ((v == level) | (level == "")).all())
-        columns[f"folders {rank + 1}" if rank else "folders"] = next(agreeing, level)
-    for name, labels in from_names.items():
-        if not any(np.array_equal(labels, known) for known in columns.values()):
-            columns[name] = labels
-    return columns
-
-
-def _labels_in_file_names(stems: Sequence[str]) -> dict[str, Array]:
-    """Each way to cut the names that puts the files into groups, likeliest first."""
-    order = list(_NAME_PARTS)
-    if re.match(r"[^\W_]*\d[\W_]", stems[0]):  # a numbered first part is a whole identity
-        order.insert(0, order.pop(1))
-    columns = {}
-    for part in order:
-        matches = takewhile(bool, map(re.compile(_NAME_PARTS[part]).match, stems))
-        labels = [match[match.lastindex or 0] for match in matches if match]
-        if len(labels) == len(stems) and 1 < len(set(labels)) < len(labels):
-            columns[f"file names, {part}"] = np.array(labels)
-    return columns
-
-
-def _levels(paths: Sequence[str]) -> list[tuple[str, ...]]:
-    """The folders at each depth, then the file names. A shallow path repeats its last folder."""
-    split = [path.split("/") for path in paths]
-    depth = max(map(len, split))
-    padded = (
-        [*parts[:-1], *(parts[-2:-1] or [_UNFILED]) * (depth - len(parts)), parts[-1]]
-        for parts in split
-    )
-    return list(zip(*padded, strict=True))
 
 
 def words(name: str) -> str:

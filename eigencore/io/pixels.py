@@ -59,7 +59,9 @@ def cropped_to(image: Array, shape: Shape) -> Array:
     is_multiple = height % shape[0] == width % shape[1] == 0
     smoothing = Image.Resampling.BOX if is_multiple else Image.Resampling.BICUBIC
     source = Image.fromarray(middle if middle.dtype == np.uint8 else middle.astype(np.float32))
-    return np.asarray(source.resize(shape[::-1], smoothing, reducing_gap=3))
+    resized = np.asarray(source.resize(shape[::-1], smoothing, reducing_gap=3))
+    # Bicubic smoothing overshoots at edges, and Pillow clips only bytes.
+    return resized if resized.dtype == np.uint8 else resized.clip(middle.min(), middle.max())
 
 
 def stacked(images: list[Array]) -> Array:

@@ -9,7 +9,7 @@ from eigencore.errors import DataError
 from eigencore.faces import Faces, Layout, Order
 from eigencore.images import Array, Shape, shrink
 from eigencore.io import limits, naming, pixels
-from eigencore.io.contents import Contents, LeftOut, Variable
+from eigencore.io.contents import IMAGE_FILES, Contents, LeftOut, Variable
 from eigencore.io.errors import NotImages
 from eigencore.io.gathering.formats import WHAT_LOADS
 from eigencore.io.inference import labels as labelling
@@ -261,7 +261,7 @@ def _unused(
     used = [part.variable for part in parts] + [v for source in sources for v in source.origins]
     files = dict.fromkeys(variable.file for variable in contents.variables)
     return [
-        (file or "the image files", "neither the chosen faces nor labels for them")
+        (file or IMAGE_FILES, "neither the chosen faces nor labels for them")
         for file in files
         if all(variable.file != file for variable in used)
     ]
@@ -296,7 +296,7 @@ def _summary(
     clauses = {
         ", ".join(phrase for phrase, applies in details.items() if applies): True,
         f"{len(faces.people):,} different labels from {labels}" if labels else "no labels": True,
-        f"{unknown:,} faces without a label": unknown,
+        f"{unknown:,} face{'s' * (unknown != 1)} without a label": unknown,
         f"{faces.is_test.sum():,} held out for testing": faces.is_test.any(),
     }
     return "; ".join(clause for clause, applies in clauses.items() if applies) + "."

@@ -11,6 +11,7 @@ from eigencore.io import naming
 from eigencore.io.contents import Variable
 from eigencore.io.inference.arrangement import is_one_photo
 from eigencore.io.inference.layout import MIN_PIXELS, roughness
+from eigencore.io.path_labels import columns_from_paths
 
 MIN_FILES = 3
 _BATCH = re.compile(r"(.*(batch|part|chunk|shard|fold)|faces|images|data|x)[\W_]*\d+", re.I)
@@ -33,7 +34,7 @@ def join_series(variables: list[Variable]) -> list[Variable]:
     if len(stems) < MIN_FILES or is_few or (len(stems) == 3 and any(map(naming.role, stems))):
         return variables
 
-    columns = {"names": np.array([*stacks]), **naming.columns_from_paths(paths)}
+    columns = {"names": np.array([*stacks]), **columns_from_paths(paths)}
     if max(counts) > 1 and not all(map(_BATCH.fullmatch, stems)):
         parts = {key: columns.pop(key) for key in [*columns] if key.startswith("file names")}
         columns |= {"file names": np.array(stems), **parts}

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from itertools import batched
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from eigencore.faces import Layout
 from eigencore.images import Array, Shape
 from eigencore.io import limits, naming, pixels
 from eigencore.io._workers import Report, in_threads
-from eigencore.io.contents import LeftOut, Variable
+from eigencore.io.contents import IMAGE_FILES, LeftOut, Variable
 from eigencore.io.errors import TooLarge
 from eigencore.io.gathering import formats
 from eigencore.io.gathering.files import File
+from eigencore.io.path_labels import columns_from_paths
 from eigencore.io.readers.image import Picture, decode
 from eigencore.photo import alignment, copies
 
@@ -23,6 +25,10 @@ SIZE_SAMPLE = 24  # how many headers tell what to expect of the rest
 BATCH_BYTES = 2**18
 STRAY_SHARE = 0.05
 NAMED_FAULTS = 10
+# Why a picture that may well show a face gave none.
+NO_FACE = "a photo with no face in it"
+STRAY = "a picture outside the folders that hold the faces"
+UNALIGNED_GROUP = "a group photo, among pictures that are not aligned"
 
 
 def read_album(
@@ -35,7 +41,7 @@ def read_album(
 ) -> list[Variable]:
     """The faces, then their names and the columns that their paths give."""
     files = _without_strays(files, left_out)
-    title = "the image files" if len(files) > 1 else files[0].name
+    title = IMAGE_FILES if len(files) > 1 else files[0].name
     sample = _sample(files, SIZE_SAMPLE)
     headers = _each(lambda file: decode(file, lambda _: 0, colour), sample, strict=False)
     count = round(len(files) * len(headers) / len(sample))
@@ -64,12 +70,16 @@ def read_album(
                 (next(_searched(f)).pixels for f in sample), len(sample)
             )
         stored = alignment.ALIGNED_SHAPE if align else pixels.common_shape([*shapes.values()])
+        if not align:
+            groups = {n for n, shape in shapes.items() if shape != stored and _is_group(n)}
+            left_out += [(name, UNALIGNED_GROUP) for name in groups]
+            shapes = {name: shape for name, shape in shapes.items() if name not in groups}
         read = partial(_aligned, _in_folders(files)) if align else _cropped
         work = partial(read, working_shape(stored), colour)
         pictures = _each(work, files, lambda share: report(0.3 + 0.7 * share))
         pictures = [picture for picture in pictures if picture.page in shapes]
         seen = {picture.page for picture in pictures}
-        left_out += [(name, "a photo with no face in it") for name in shapes if name not in seen]
+        left_out += [(name, NO_FACE) for name in shapes if name not in seen]
     if not pictures:
         raise DataError(
             f"No face was found in {title}. Use photos from the front, or do not align."
@@ -152,10 +162,19 @@ def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
     """A few pictures beside the folders that hold all the rest are previews, not faces."""
     top = min(file.name.count("/") for file in files)
     strays = [file.name for file in files if file.name.count("/") == top]
-    if len(strays) > STRAY_SHARE * len(files) or len({*map(posixpath.dirname, strays)}) > 1:
+    homes = {*map(posixpath.dirname, strays)}
+    if len(strays) > STRAY_SHARE * len(files) or len(homes) > 1:
         return files
-    left_out += [(name, "a picture outside the folders that hold the faces") for name in strays]
-    return [file for file in files if file.name.count("/") > top]
+    beside = {file.name.split("/")[top - 1] for file in files} if top else set()
+    if sum(not naming.role(folder) for folder in beside) > 3:  # so it is one more person's folder
+        return files
+    previews = {name for name in strays if not _is_group(name)}
+    left_out += [(name, STRAY) for name in previews]
+    return [file for file in files if file.name not in previews]
+
+
+def _is_group(path: str) -> bool:
+    return naming.means_group(PurePosixPath(path).stem)
 
 
 def _columns(pictures: list[Picture]) -> dict[str, Array]:
@@ -163,7 +182,7 @@ def _columns(pictures: list[Picture]) -> dict[str, Array]:
     rows = {name: row for row, name in enumerate(dict.fromkeys(p.file for p in pictures))}
     names = [naming.without_number(name) for name in rows]
     paths = [posixpath.splitext(n)[0] if formats.has_image_suffix(n) else n for n in names]
-    of_files = naming.columns_from_paths(paths)
+    of_files = columns_from_paths(paths)
     if len(rows) > 1 and all(picture.page != picture.file for picture in pictures):
         of_files["stacks"] = np.array(paths)
     row, in_group = [rows[p.file] for p in pictures], np.array([p.face != "" for p in pictures])
@@ -176,9 +195,9 @@ def _columns(pictures: list[Picture]) -> dict[str, Array]:
 def _in_folders(files: list[File]) -> set[str]:
     """The names of the files that lie in a person's folder."""
     names = [file.name for file in files]
-    people = naming.columns_from_paths(names).get("folders", ())
+    people = columns_from_paths(names).get("folders", ())
     filed = (name for name, who in zip(names, people, strict=False) if who in name.split("/")[:-1])
-    return {name for name in filed if not naming.means_group_photo(name)}
+    return {name for name in filed if not any(map(_is_group, name.split("/")[-2:]))}
 
 
 def _is_uniform(pictures: list[Picture]) -> bool:
