@@ -32,8 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     source = sections.choose_source()
     st.space("stretch")
     model_switch()
-is_posing = source == "webcam" and not choices.OWN_PHOTO.text
-side, stage = st.columns([10 if is_posing else 2, 7], gap="medium")
+side, stage = st.columns([10 if sections.is_posing(source) else 2, 7], gap="medium")
 with side:
     photo = sections.choose_photo(source)
     preview = st.container()

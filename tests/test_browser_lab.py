@@ -116,6 +116,21 @@ def test_the_patch_goes_where_it_is_dragged_and_the_repair_follows_m(page, url, 
     assert_allclose(canvas(page, "Repaired"), grey(repaired, FACES), atol=1.5)
 
 
+def test_the_corner_resizes_the_patch_and_a_button_puts_it_back(page, url):
+    page.goto(f"{url}/face_lab?lab=repair&model=pixels&patch=10_30_20_60")
+    settle(page)
+    frame, corner = (page.locator(part).bounding_box() for part in (".frame", ".patch span"))
+    page.mouse.move(x := corner["x"] + 5, y := corner["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(x + 0.2 * frame["width"], y + 0.1 * frame["height"], steps=2)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("patch=10_40_20_80"))
+    settle(page)
+    page.get_by_role("radio", name="Cover eyes").click()
+    expect(page).not_to_have_url(re.compile("patch="))
+    expect(page.get_by_role("radio", name="Cover eyes")).to_be_checked()
+
+
 def test_home_writes_the_sum_with_the_newest_term_marked(page, url, pixels):
     page.goto(f"{url}/?face=9")
     weights = pixels.project(FACES.images[9])
@@ -162,7 +177,7 @@ def test_the_lesson_works_from_disk_and_keeps_labels_as_text(page, tmp_path, pix
     assert_allclose(canvas(page, "≈ Projection"), grey(expected, FACES), atol=2.5)
     page.get_by_role("slider", name="Component 1", exact=True).press("End")
     expected = lab.along(pixels, 0, [4])[0]
-    assert_allclose(canvas(page, "The mean face, changed"), grey(expected, FACES), atol=2)
+    assert_allclose(canvas(page, "From the mean face"), grey(expected, FACES), atol=2)
     assert len([url for url in asked if not url.startswith("data:")]) == 1
 
 

@@ -29,6 +29,7 @@ from pages.ui.state.kinds import Choice
 from pages.ui.state.layers import find_layers
 from pages.ui.state.store import held, models
 from pages.ui.state.view import shaping
+from tests.photos import scene
 
 VIEWS = [
     *((name, {}) for name in PAGES),
@@ -547,6 +548,50 @@ def test_a_page_that_shows_p_and_the_rmse_says_what_they_are(name):
     said = words(visit(name, lab="repair", model="pixels", rule="reach"))
     assert "add up to p" in said
     assert "typical error of one pixel" in said
+
+
+def jpeg(image):
+    Image.fromarray(image).save(file := BytesIO(), "JPEG", quality=90)
+    return file.getvalue()
+
+
+def test_left_out_photos_stay_out_when_they_are_aligned():
+    photos = [scene((40 * i, 60, 30, 1.5)) for i in range(5)]
+    photos[0] = np.full_like(photos[0], 90)  # no face, so aligning renumbers the others
+    app = drop(visit("Data"), **{f"{i}_jpg": jpeg(photo) for i, photo in enumerate(photos)})
+    visit("Data", app, without="2")
+    assert (
+        run(widget(app, "toggle", "align").set_value(True)).session_state.choices["without"] == "1"
+    )
+    assert (
+        run(widget(app, "toggle", "align").set_value(False)).session_state.choices["without"] == "2"
+    )
+
+
+def test_a_photo_keeps_its_frame_and_outlasts_a_look_at_the_webcam(small):
+    app = drop(visit("Your photo", photo="upload"), "photo", a_jpg=jpeg(data.astronaut()))
+    run(widget(app, "slider", "nudge_right").set_value(30))
+    assert "You have moved the frame" in words(app)
+    mine = dict(app.session_state.choices)
+    run(widget(app, "segmented_control", "photo").set_value("cat"))
+    assert "nudge_right" not in app.session_state.choices
+    run(widget(app, "segmented_control", "photo").set_value("webcam"))
+    assert "Is it a face" not in words(click(app, "Take another"))
+    run(widget(app, "segmented_control", "photo").set_value("upload"))
+    assert app.session_state.choices == mine
+
+    drop(visit("Data", app), faces_npy=npy(small.images[:30]))
+    assert app.session_state.choices["nudge_right"] == "30"
+
+
+def test_forgetting_a_photo_forgets_those_that_it_replaced():
+    app, keys = visit("Your photo", photo="upload", model="pixels"), []
+    for shade in (60, 90):
+        drop(app, "photo", a_jpg=jpeg(np.full((90, 90), shade, np.uint8)))
+        keys.append((app.session_state.visitor, app.session_state.choices["own_photo"]))
+    assert all(map(held.get, keys))
+    click(app, "Forget this photo")
+    assert not any(map(held.get, keys))
 
 
 def test_a_repair_s_error_is_that_of_the_patch():

@@ -59,3 +59,19 @@ def test_faces_and_models_show_as_pictures_in_a_notebook(small):
         assert Image.open(BytesIO(shown._repr_png_())).height > 112
         assert "\n" not in repr(shown)
     assert ec.fit(small.vectors[:5])._repr_png_() is None
+
+
+def test_a_colour_bar_has_room_for_its_longest_number():
+    panel = Panel("U", RGB[..., 0] / 1e5, (-0.00779, 0.00779), "grey")
+    assert (np.asarray(slides.picture([panel], ""))[:, -2:] == 255).all()
+    widths = [
+        slides.picture([Panel("U", RGB[..., 0], (-limit, limit), "grey")], "").width
+        for limit in (1, 0.00779)
+    ]
+    assert widths[0] < widths[1]
+
+
+def test_an_animation_s_paper_is_white():
+    frames = [([Panel("A", RGB[..., k], (0, 255), "viridis")], f"m = {k}") for k in range(3)]
+    for frame in ImageSequence.Iterator(Image.open(BytesIO(slides.animation(frames)))):
+        assert frame.convert("RGB").getpixel((frame.width - 1, frame.height - 1)) == (255,) * 3

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,10 @@ def animation(frames: Sequence[Frame], *, smooth: bool = False, bounce: bool = F
     half = samples.resize((samples.width // 2, samples.height // 2), Image.Resampling.NEAREST)
     palette = half.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=0)
     stills = [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
+    colours = np.reshape(palette.getpalette() or [], (-1, 3)).astype(np.uint8)
+    colours[np.asarray(stills[0])[0, 0]] = 255  # the corner is paper, which must match a slide's
+    for still in stills:
+        still.putpalette(colours.tobytes())
     times = [PAUSE_MS // 2, *[FRAME_MS] * (len(stills) - 2), PAUSE_MS][: len(stills)]
     if bounce:
         stills, times = stills + stills[-2:0:-1], times + times[-2:0:-1]
@@ -86,17 +91,19 @@ def _with_colorbar(panel: Panel, height: int, text: int, smooth: bool) -> Image.
     ramp = np.linspace(255, 0, image.height).astype(np.uint8)[:, None].repeat(text // 2, axis=1)
     bar = coloured(ramp, panel.colours if panel.image.ndim == 2 else "grey")
     top, left = text * 3 // 2, image.width + MARGIN
-    width = max(left + bar.width + text * 5 // 2, round(font(text).getlength(panel.title)))
+    ticks = [f"{float(f'{v:.3g}'):g}".replace("-", "−") for v in (high, (low + high) / 2, low)]
+    small = font(text * 3 // 4)
+    room = max(text * 5 // 2, 2 * MARGIN + ceil(max(map(small.getlength, ticks))))
+    width = max(left + bar.width + room, round(font(text).getlength(panel.title)))
     page = Image.new("RGB", (width, top + image.height), "white")
     page.paste(image, (0, top))
     page.paste(bar, (left, top))
     draw = ImageDraw.Draw(page)
     draw.text((0, 0), panel.title, INK, font(text))
     draw.rectangle((left, top, left + bar.width, page.height - 1), outline="#c8cacc")
-    for share, anchor in ((0, "lt"), (0.5, "lm"), (1, "lb")):
+    for tick, share, anchor in zip(ticks, (0, 0.5, 1), ("lt", "lm", "lb"), strict=True):
         place = left + bar.width + MARGIN, top + share * image.height
-        tick = f"{float(f'{high + share * (low - high):.3g}'):g}".replace("-", "−")
-        draw.text(place, tick, INK, font(text * 3 // 4), anchor)
+        draw.text(place, tick, INK, small, anchor)
     return page
 
 

@@ -105,6 +105,7 @@ def draw_title(notice: str, *, title: str | None = None) -> View | None:
         if job := view.realigning(found.dataset, found.corrections.get("align")):
             with heading:
                 wait_for(job)
+        view.follow_left_out_photos(found)
         faces = found.faces
     except ec.DataError as error:  # the files cannot be read with these corrections
         address.change(dict.fromkeys(found.corrections))

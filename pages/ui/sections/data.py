@@ -14,7 +14,7 @@ from pages.ui.state import address, choices
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import small_results
 from pages.ui.state.uploads import Refusal, refuse
-from pages.ui.state.view import View, current, reread
+from pages.ui.state.view import View, current, note_left_out_photos, reread
 from pages.ui.widgets import controls
 
 # A correction makes those that rest on it meaningless.
@@ -103,7 +103,9 @@ def _menu(label: str, choice: Choice[Any], value: object, titles: dict[Any, str]
 
 
 def _change_alignment(align: bool) -> None:
-    """These are other faces now, so every other correction goes."""
+    """These are other faces now, so every other correction goes, but not what was left out."""
+    if view := current():
+        note_left_out_photos(view)
     address.change(dict.fromkeys(["variable", *RESTS_ON["variable"]]) | {"align": align})
 
 

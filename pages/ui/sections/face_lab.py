@@ -68,7 +68,7 @@ def sculpt(bench: Bench) -> None:
     mix, first = _sculpture(bench, start, *which[start])
     sliders = list(zip(choices.SIGMAS, first, strict=False))
     sigmas = [at if choice.text is None else choice.get() for choice, at in sliders]
-    titles = {"mean": "The mean face, changed", "random": "A face that nobody has"}
+    titles = {"mean": "From the mean face", "random": "A face that nobody has"}
     panel = bench.panel(
         titles.get(start) or faces.describe(face), mix.draw([*enumerate([1, *sigmas])])
     )

@@ -43,12 +43,15 @@ def repair(bench: Bench) -> None:
     face_picker(view)
     stage = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        kind = controls.segments("Damage", choices.DAMAGE, save=_change_damage)
+        dragged = _chosen_patch()  # then no button is pressed, so that any can put it back
+        kind = controls.segments(
+            "Damage", choices.DAMAGE, save=_change_damage, is_pressed=not dragged
+        )
         patch, noise = None, 0
         if kind == "noise":
             noise = controls.slider("Noise", choices.NOISE, format="%d%%", width=160)
         else:
-            patch = _chosen_patch() or _usual_patch(faces, kind)
+            patch = dragged or _usual_patch(faces, kind)
             st.caption("Drag the patch anywhere, or its corner.", width="content")
         st.space("stretch")
         rule_buttons(view, explain=False)

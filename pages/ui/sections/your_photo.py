@@ -11,9 +11,10 @@ from eigencore.data import PHOTOS
 from eigencore.figures.live.scene import SCENE_BYTES
 from eigencore.figures.recognition import distances
 from pages.ui import text
-from pages.ui.state import choices, datasets, work
+from pages.ui.state import address, choices, datasets, work
 from pages.ui.state.idle import Task
-from pages.ui.state.photo import Cut, Models, Photo, face_space, reset_frame
+from pages.ui.state.kinds import reset
+from pages.ui.state.photo import Cut, Models, Photo, face_space
 from pages.ui.state.store import GRACE_SECONDS, Store, small_results
 from pages.ui.state.view import View
 from pages.ui.widgets import controls
@@ -26,6 +27,11 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 def choose_source() -> str:
     return controls.segments("Photo", choices.PHOTO, save=_change_source)
+
+
+def is_posing(source: str) -> bool:
+    """Whether the webcam's picture takes the place of any photo."""
+    return source == "webcam" and (choices.POSING.get() or not choices.OWN_PHOTO.text)
 
 
 def choose_photo(source: str) -> Photo | None:
@@ -44,11 +50,15 @@ def choose_photo(source: str) -> Photo | None:
         uploader("photo", "" if photo else "Drop a photo here")
     elif is_remote and url.scheme != "https":
         st.info("Browsers allow a webcam only over HTTPS or on localhost. Upload a photo instead.")
-    elif not photo:
+    elif is_posing(source) or not photo:
         uploader("photo", "", camera=True)
+    else:
+        st.button("Take another", on_click=choices.POSING.set, args=[True])
+    if photo and is_posing(source):
+        st.button("Keep the last photo", on_click=reset, args=[choices.POSING])
+        return None
     if photo:
-        label = "Take another" if source == "webcam" else "Forget this photo"
-        st.button(label, on_click=work.forget, args=[choices.OWN_PHOTO])
+        st.button("Forget this photo", on_click=work.forget, args=[choices.OWN_PHOTO])
     else:
         st.caption(
             f"The photo is never saved. It is forgotten {GRACE_SECONDS / 60:.0f} minutes after "
@@ -75,6 +85,7 @@ def nudges() -> tuple[float, ...]:
             controls.slider(label, choice, format=unit)
             for choice, (label, unit) in zip(choices.NUDGES, labels.items(), strict=True)
         )
+        st.button("Put it back", type="tertiary", on_click=reset, args=choices.NUDGES)
     return right / 100, down / 100, 1 + zoom / 100, tilt
 
 
@@ -100,6 +111,8 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
     answer = f":{colour}[This is {words}.]" if words else "These faces cannot tell."
     st.subheader(f"Is it a face? {answer}", anchor=False)
     st.markdown(text.plain(space.explanation(cut.distance, found)))
+    if words not in (None, "a face") and any(nudge.get() for nudge in choices.NUDGES):
+        st.markdown("You have moved the frame. A face matches well only with its eyes in line.")
     if words:
         plot(distances(space.real_distances, space.limit, cut.distance), "Is it a face?")
 
@@ -121,5 +134,13 @@ def other_examples(source: str, view: View, models: Models) -> list[Task]:
 
 
 def _change_source(source: str) -> None:
+    """Each photo gets back the face and the frame that this tab last chose on it."""
+    frames = st.session_state.setdefault("frames", {})
+    frames[_photo_of(choices.PHOTO.get())] = {choice.name: choice.text for choice in choices.FRAME}
+    reset(choices.POSING, *choices.FRAME)
+    address.change(frames.get(_photo_of(source), {}))
     choices.PHOTO.set(source)
-    reset_frame()
+
+
+def _photo_of(source: str) -> str | None:
+    return source if source in EXAMPLES else choices.OWN_PHOTO.text

@@ -103,8 +103,10 @@ PHOTO = Option(
     "photo", {"astronaut": "Example", "cat": "Cat", "upload": "Upload", "webcam": "Webcam"}
 )
 OWN_PHOTO = Choice[str]("own_photo")  # its id in `work`
+POSING = Switch("posing")  # for the webcam, while the last photo is still kept
 BOX = Among[int]("box")  # which of the photo's faces
 NUDGES = [Number(f"nudge_{way}", 0, -40, 40) for way in ("right", "down", "zoom", "tilt")]
+FRAME: list[Choice[Any]] = [BOX, *NUDGES]
 
 # Recognition
 SKIP = Number("skip", 0, 0, 20)
@@ -150,6 +152,6 @@ KEPT_FOR_A_DATASET: list[Choice[Any]] = [
 # What still makes sense on another dataset
 CARRIED_OVER: list[Choice[Any]] = [
     *(RULE, M, ABOVE, REACH),
-    *(PHOTO, OWN_PHOTO),
+    *(PHOTO, OWN_PHOTO, *FRAME),
     *(ANSWERS, KIND, TASK, ASKED_M, ASKED_P, GIVEN, ASKED_FACE, STRICT, IS_CLASS),
 ]

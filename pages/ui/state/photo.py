@@ -15,9 +15,7 @@ from eigencore.images import Array, Floats
 from eigencore.io import open_photo
 from eigencore.photo import LONGEST, FaceSpace, Window, find_faces
 from eigencore.rules import Rule
-from pages.ui.state import choices
 from pages.ui.state.fits import Fit
-from pages.ui.state.kinds import reset
 from pages.ui.state.store import Store, small_results
 from pages.ui.state.waiting import with_bar
 
@@ -96,8 +94,3 @@ def ways(models: Models, weights: Mapping[str, Floats]) -> dict[str, rebuilt.Way
 @small_results.remember("Learning how this dataset frames a face")
 def face_space(faces: ec.Faces) -> FaceSpace:
     return FaceSpace.of(faces)
-
-
-def reset_frame() -> None:
-    """Go back to the photo's main face, as it was found."""
-    reset(choices.BOX, *choices.NUDGES)

@@ -20,7 +20,7 @@ from pages.ui.state.cores import HALF_THE_CORES
 from pages.ui.state.datasets import Sent
 from pages.ui.state.jobs import Job, Progress
 from pages.ui.state.kinds import reset
-from pages.ui.state.photo import Photo, reset_frame
+from pages.ui.state.photo import Photo
 from pages.ui.state.store import models
 
 MOST_MEGABYTES = {
@@ -115,10 +115,10 @@ def _take_dataset(
 
 
 def _show_photo(photo_id: str) -> None:
-    choices.OWN_PHOTO.set(photo_id)
-    reset_frame()
+    work.show(choices.OWN_PHOTO, photo_id)
+    reset(choices.POSING, *choices.FRAME)
 
 
 def _show_answers(answers_id: str) -> None:
-    choices.ANSWERS.set(answers_id)
+    work.show(choices.ANSWERS, answers_id)
     reset(choices.IS_CLASS, choices.STUDENT)

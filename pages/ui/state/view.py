@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 import eigencore as ec
 from eigencore.images import Shape, shape_within
 from eigencore.io import Reading, interpret
+from eigencore.io.naming import without_number
 from eigencore.rules import ABOVE, COUNT, RULES, Rule
 from pages.ui.state import choices, datasets
 from pages.ui.state.datasets import Dataset
@@ -162,6 +163,21 @@ def follow_chosen_face() -> None:
             place += left_out <= place
         choices.FACE.set(place - bisect_left(without, place) or None)
     st.session_state.numbering = data, choices.FACE.text, without
+
+
+def note_left_out_photos(view: View) -> None:
+    """Note which photos are left out, for `follow_left_out_photos` once they are read again."""
+    if choices.WITHOUT.text and (names := view.loaded.names) is not None:
+        st.session_state.leaving_out = {view.dataset.id: {*names[[*view.left_out]]}}
+
+
+def follow_left_out_photos(view: View) -> None:
+    """Aligning drops some photos and finds several faces in others, which renumbers them."""
+    unwanted = st.session_state.get("leaving_out", {}).pop(view.dataset.id, None)
+    if unwanted and (names := view.loaded.names) is not None:
+        is_out = [name in unwanted or without_number(name) in unwanted for name in names]
+        choices.WITHOUT.set(np.flatnonzero(is_out).tolist() or None)
+        st.rerun()
 
 
 def reread(dataset: Dataset, align: bool | None = None, **corrections: Any) -> Reading | None:

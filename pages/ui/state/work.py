@@ -2,6 +2,8 @@
 
 import secrets
 
+import streamlit as st
+
 from pages.ui.state import choices, visitor
 from pages.ui.state.kinds import Choice
 from pages.ui.state.store import held
@@ -19,9 +21,16 @@ def find[T](choice: Choice[str], kind: type[T]) -> T | None:
     return item if isinstance(item, kind) else None
 
 
+def show(choice: Choice[str], item_id: str) -> None:
+    """Put this item in place of the last one, which Back can still return to for a while."""
+    _shown(choice).update({choice.text, item_id})
+    choice.set(item_id)
+
+
 def forget(choice: Choice[str]) -> None:
-    """Drop the item whose id this choice holds."""
-    held.pop((visitor.key(), choice.text))
+    """Drop the item whose id this choice holds, and any others that this tab has shown."""
+    for item_id in {choice.text, *_shown(choice)}:
+        held.pop((visitor.key(), item_id))
     choice.set(None)
 
 
@@ -31,3 +40,7 @@ def renew() -> None:
         with held.lock:
             if item := find(choice, object):
                 held.put((visitor.key(), choice.text), item)
+
+
+def _shown(choice: Choice[str]) -> set[str | None]:
+    return st.session_state.setdefault(f"shown {choice.name}", set())

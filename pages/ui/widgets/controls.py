@@ -41,19 +41,22 @@ def segments[T](
     choice: Among[T],
     titles: Mapping[T, str] | None = None,
     save: Save = None,
+    *,
+    is_pressed: bool = True,
     **more: Any,
 ) -> T:
-    """A row of buttons, one always pressed. The titles are Markdown, so they must be our own."""
+    """A row of buttons, with the chosen one pressed. The titles are Markdown, so must be ours."""
     titles = _titles(choice, titles)
     value = choice.get(titles)
+    pressed = value if is_pressed else None
     st.segmented_control(
         label,
         list(titles),
-        default=value,
+        default=pressed,
         required=True,
         format_func=titles.__getitem__,
         label_visibility="collapsed",
-        key=key_for(choice, value, titles, save),
+        key=key_for(choice, pressed, titles, save),
         **more,
     )
     return value

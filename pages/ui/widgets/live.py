@@ -44,13 +44,14 @@ def live_view(
             linked = scene.linked(key, offer_layers(scene, make_layers))
             mount("live", SCRIPT, live.STYLE, key=f"{key}-scene", data=linked)
 
-    words = " · ".join(text for _, text in values.values()) if caption is None else caption
+    readout = " · ".join(text for _, text in values.values())
+    words = readout if caption is None else caption
     stills, smooth = [panel for panel, _ in panels], "smooth" in style
     if stills:
         about = words or " ".join(panel.title for panel in stills)
         offer(name, "png", about, lambda: png(slides.picture(stills, words, smooth=smooth)))
     if frames:
-        about, bounce = words.partition(" · m = ")[0], "bounce" in style
+        about, bounce = words.removesuffix(readout), "bounce" in style  # that is of one frame
         offer(name, "gif", about, lambda: slides.animation(frames(), smooth=smooth, bounce=bounce))
 
 

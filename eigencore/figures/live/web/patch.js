@@ -35,10 +35,10 @@ function buildPatch(view, original, covered) {
   }
 
   patch.onpointerdown = (down) => {
-    const start = edges;
+    const [start, isResizing] = [edges, down.target === corner]; // later, the target is the component itself
     patch.setPointerCapture(down.pointerId);
     patch.onpointermove = ({ x, y }) =>
-      move(start, (100 * (x - down.x)) / frame.clientWidth, (100 * (y - down.y)) / frame.clientHeight, down.target === corner);
+      move(start, (100 * (x - down.x)) / frame.clientWidth, (100 * (y - down.y)) / frame.clientHeight, isResizing);
   };
   patch.onkeydown = (event) => {
     const step = { ArrowLeft: [-2, 0], ArrowRight: [2, 0], ArrowUp: [0, -2], ArrowDown: [0, 2] }[event.key];
