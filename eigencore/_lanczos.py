@@ -10,6 +10,7 @@ from eigencore.images import Floats
 
 WIDTH = 8  # vectors multiplied at once, which takes little longer than one
 TOLERANCE = 1e-15  # for |Av - λv|, as a share of the largest eigenvalue
+SLIGHT = 1e-10  # taking this much off unit vectors changes their lengths only by its square
 REPEATED = 1e-12  # eigenvalues closer than this share of the largest may be one and the same
 
 
@@ -33,12 +34,13 @@ def leading_eigenpairs(matrix: Floats, count: int) -> tuple[Floats, Floats] | No
         newest, known = slice(size - WIDTH, size), space[:size]
         space[newest] = block
         outside = block @ matrix / scale
-        small[newest, :size] = outside @ known.T
-        outside -= small[newest, :size] @ known
+        recent = slice(max(0, size - 2 * WIDTH), size)  # by symmetry, it has no part in the others
+        small[newest, recent] = outside @ space[recent].T
+        outside -= small[newest, recent] @ space[recent]
         # Where the rank is low, nothing may be left. Noise as small as rounding then leads on.
         outside += rng.uniform(-TOLERANCE, TOLERANCE, outside.shape) / side**0.5
         block, lengths = _orthonormal(outside)
-        block, _ = _orthonormal(block - (block @ known.T) @ known)  # undoes the first's rounding
+        block = _orthogonal_to(known, block)
 
         if size >= next_check:
             values, mixes = np.linalg.eigh(small[:size, :size])
@@ -54,6 +56,13 @@ def _orthonormal(rows: Floats) -> tuple[Floats, Floats]:
     """Q and R of the QR decomposition, for vectors that are rows: `rows` is RᵀQ."""
     q, r = np.linalg.qr(rows.T)
     return q.T, r
+
+
+def _orthogonal_to(known: Floats, block: Floats) -> Floats:
+    """Orthonormal rows, less the rounding that they have along the known ones, which would grow."""
+    while abs(overlap := block @ known.T).max() > SLIGHT:
+        block, _ = _orthonormal(block - overlap @ known)
+    return block - overlap @ known
 
 
 def _may_lack_copies(values: Floats) -> bool:
