@@ -121,7 +121,7 @@ def test_the_model_may_be_the_fit_of_flat_vectors_but_not_of_other_faces(work):
 
 def test_commas_that_may_mark_thousands_are_not_taken_for_decimals(work, tmp_path):
     (path := tmp_path / "eigenvalues.txt").write_text("39,987\n21,004\n9,310\n")
-    with pytest.raises(ec.DataError, match="shape"):
+    with pytest.raises(ec.DataError, match="thousands or decimals"):
         work.check(path)
 
 

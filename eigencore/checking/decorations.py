@@ -7,6 +7,7 @@ import numpy as np
 
 from eigencore.checking.kinds import named_kinds
 from eigencore.checking.precision import Answer
+from eigencore.errors import DataError
 
 # As in "Eigenvalues: [", "U = array([" or "U is [". Commas would make it a row of a table.
 _CAPTION = re.compile(r'^([^\W\d][^\n\[\]",]{0,80}?)(?:[ \t]?[:=]\s*|\s+)(?:[\w.]+\()?(?=\[)', re.M)
@@ -17,6 +18,7 @@ _BARE_LIST = re.compile(  # as in "Eigenvalues: 8.1, 6.3", all on one line
     rf'^([^\W\d][^\n",:=]{{0,80}})[:=]((?:[ \t,;]*+{_DECIMAL}){{2,}}+)[ \t,;\r]*$(?!\s*[-\d])', re.M
 )
 _COMMA_COLUMN = re.compile(r"(-?\d++(,\d++)?([eE][-+]?\d+)?(\r?\n|$)){2,}+\s*")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})?")
 _SCALAR = re.compile(r"np\.(?:float|u?int)\d+\(([^()]*)\)")  # how NumPy 2 prints a list's items
 
 
@@ -28,6 +30,11 @@ def printed_lists(text: str, stem: str) -> dict[str, str]:
     if _R_VECTOR.match(text) and text.count("[1]") == 1:
         return {stem: "[" + re.sub(r"\[\d+\]", "", text) + "]"}
     if _is_column_with_decimal_commas(text):
+        if all(_THOUSANDS.fullmatch(line) for line in text.split()):
+            raise DataError(
+                f"The commas in {stem} may mark thousands or decimals. Write the numbers with a "
+                "decimal point and no commas."
+            )
         return {stem: "[" + text.replace(",", ".") + "]"}
     text, scalars = _SCALAR.subn(r"\1", _with_brackets(text))
     _, *parts = _CAPTION.split(_KEY.sub(r"\n\1:", text))
@@ -45,8 +52,6 @@ def _is_column_with_decimal_commas(text: str) -> bool:
     """It looks like two columns of whole numbers, which an index or a diagonal would really be."""
     if "," not in text or not _COMMA_COLUMN.fullmatch(text):
         return False
-    if all(re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})?", line) for line in text.split()):
-        return False  # these commas may as well mark thousands
     firsts = [line.partition(",")[0] for line in text.split()]
     is_index = any(firsts == [*map(str, range(k, k + len(firsts)))] for k in (0, 1))
     return not is_index and not re.fullmatch(r"\d+,0\s+0,\d+\s*", text)
