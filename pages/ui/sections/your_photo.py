@@ -85,7 +85,7 @@ def nudges() -> tuple[float, ...]:
             controls.slider(label, choice, format=unit)
             for choice, (label, unit) in zip(choices.NUDGES, labels.items(), strict=True)
         )
-        st.button("Put it back", type="tertiary", on_click=reset, args=choices.NUDGES)
+        st.button("Reset the frame", type="tertiary", on_click=reset, args=choices.NUDGES)
     return right / 100, down / 100, 1 + zoom / 100, tilt
 
 
