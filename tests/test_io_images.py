@@ -131,6 +131,12 @@ PEOPLE_OF_PATHS = [
     {f"{who}{shot}": who for who in FIVE for shot in ("", " (2)", " (3)")},
     {"ana_1": "ana", "Ana_2": "ana", "ana_3": "ana", "ben_1": "ben", "ben_2": "ben"},
     {f"{who} {mood}": who for who in ("Ana", "Ben") for mood in ("Happy", "Sad")},
+    {f"{who}_Neutral": who for who in ("Ana", "Ben", "Cy", "Di")} | {"Ana_Smiling": "Ana"},
+    {f"IMG_10{k}{shot}-{who}": who for k, who in enumerate(FIVE) for shot in range(3)},
+    {f"{who}/{shot}": who for who in ("Анна photos", "张三_images") for shot in range(3)},
+    {f"gallery/{path}": who for path, who in FILED.items()} | {"test/ana/9": "ana"},
+    {f"data/{path}": who for path, who in FILED.items()}
+    | {"test/ana/9": "ana", "val/ben/9": "ben"},
     dict.fromkeys(["Ana Lopez", "Ben Lopez", "Carl Wu", "Carl Smith", "Eve Adams"]),
     dict.fromkeys(["IMG_1234", "IMG_1235", "DSC_0001", "DSC_0002"]),
     dict.fromkeys(f"IMG_2024010{day}_12000{second}" for day in "12" for second in "12"),

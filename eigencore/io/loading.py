@@ -90,7 +90,7 @@ def load(
         upside_down=upside_down,
         faces_axis=faces_axis,
     )
-    for loss in _losses(contents, reading, variable is None, labels is None):
+    for loss in _losses(contents, reading, variable, labels):
         warnings.warn(loss, stacklevel=2)
     return reading.faces
 
@@ -180,12 +180,12 @@ def open_photo(source: Source, *, longest: int | None = None, colour: bool = Fal
 
 
 def _losses(
-    contents: Contents, reading: Reading, chose_faces: bool, chose_labels: bool
+    contents: Contents, reading: Reading, variable: str | None, labels: str | bool | None
 ) -> Iterator[str]:
     """The faces and labels that were left out, other than by the caller's own choice."""
     unused = {name for name, _ in reading.left_out[len(contents.left_out) :]}
     others = sorted({a.title for a in contents.arrays if (a.file or IMAGE_FILES) in unused})
-    if others and chose_faces:
+    if others and variable is None:
         yield (
             f"Loaded {reading.variable} and left out {', '.join(others)}: matrices combine only "
             "when named as a train/test pair. Choose with variable=, or save them as one array."
@@ -194,7 +194,7 @@ def _losses(
         if names := [name for name, why in contents.left_out if why == reason]:
             more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
             yield f"Left out as {reason}: {', '.join(names[:5])}{more}."
-    if chose_labels and reading.labels is None:
+    if labels is None and reading.labels is None:
         for name, reason in contents.left_out:
             if reason == PICKLED and naming.means_labels(name.rpartition(": ")[2]):
                 advice = "To load these labels, save them as array.astype(str)."

@@ -21,7 +21,7 @@ _PIXELS = re.compile(r"\b(x|fea|data|(face|image|img|pixel)s?)\b")
 _FILE_NAME = re.compile(r"\b(file|filename|path|image|img)s?\b|^names$")
 _INDEX = re.compile(r"\b(index|idx|unnamed|row)\b")
 _DERIVED = re.compile(r"\b(recon|proj|approx|cent(er|r)|nois|norm|scaled|eig|pred|guess|hat\b)")
-_GROUP = re.compile(r"(class|group|team|everyone)( photos?| pictures?)?|photos|pictures|images")
+_GROUP = re.compile(r"(class|group|team|everyone)( photos?| pictures?)?")
 
 
 def natural_key(name: str) -> list[str | int]:
@@ -82,8 +82,13 @@ def means_index(name: str) -> bool:
 
 
 def means_group(name: str) -> bool:
-    """Whether a file's stem or a folder has a name such as class or photos, which is nobody's."""
-    return bool(_GROUP.fullmatch(words(name)))
+    """Whether a file's stem or a folder has a name such as class or team photo."""
+    return name.isascii() and bool(_GROUP.fullmatch(words(name)))
+
+
+def means_nobody(name: str) -> bool:
+    """Whether it names a group, or says only that these are pictures."""
+    return means_group(name) or (name.isascii() and words(name) in ("photos", "pictures", "images"))
 
 
 def mask_role(name: str) -> Role | None:

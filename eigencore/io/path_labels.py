@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress
 from statistics import mode
 
 import numpy as np
 
 from eigencore.images import Array
-from eigencore.io.naming import is_split, means_group, role, words
+from eigencore.io.naming import is_split, means_nobody, role, without_role, words
 
 ODD_SHARE = 0.1  # of the names, which may be unlike the rest and then get no label
 _UNFILED = "unfiled"  # stands for the folder of a file that has none
@@ -17,7 +19,10 @@ _OCCASION = re.compile(
     r"|session|day|week|take|pose|light(ing)?)( \d+)?"
 )
 # A camera counts its photos, as in IMG_1234, or gives the day and the time.
-_CAMERA = re.compile(r"(img|dsc[nf]?)_?\d{4}(?![\d_])|((img|pxl)_)?20\d{6}_\d{6}", re.I)
+_CAMERA = re.compile(
+    r"((img|dsc[nf]?)_?\d{4}|((img|pxl)_)?20\d\d(0[1-9]|1[0-2])[0-3]\d_(\d{6}|\d{9}))( \(\d+\))?",
+    re.I,
+)
 _FULL_NAME = re.compile(r"([^\W\d_]{2,}[ _-]){1,3}[^\W\d_]{2,}")
 _NAME_PARTS = {
     "less the number": r"(.*?[^\W_])[\W_]+\d+\)?$|(\D+)\d+$",  # Tony_Blair_0001
@@ -77,13 +82,21 @@ def _with_training_folder(paths: list[Folders]) -> list[Folders]:
     if len(depths) != 1 or "train" in map(role, names):
         return paths
     (depth,) = depths
-    is_other = [tests.isdisjoint(path) for path in paths]
-    if len({tuple(path[:depth]) for path in paths}) > 1 or 2 * sum(is_other) < len(paths):
+    is_training = [len(path) <= depth or not _is_part_of_a_split(path[depth]) for path in paths]
+    if len({tuple(path[:depth]) for path in paths}) > 1 or 2 * sum(is_training) < len(paths):
         return paths
+    tops = {tuple(path[depth : depth + 1]) for path in compress(paths, is_training)}
+    rest = depth + (len(tops) == 1)  # a lone folder, such as gallery, is the training folder itself
     return [
-        [*path[:depth], "train", *path[depth:]] if other else path
-        for path, other in zip(paths, is_other, strict=True)
+        [*path[:depth], "train", *path[rest:]] if for_training else path
+        for path, for_training in zip(paths, is_training, strict=True)
     ]
+
+
+@lru_cache(maxsize=1024)
+def _is_part_of_a_split(folder: str) -> bool:
+    """As val is, and Val_Kilmer is not."""
+    return role(folder) is not None and without_role(folder) in ("", "set")
 
 
 def _levels(paths: list[Folders]) -> list[tuple[str, ...]]:
@@ -95,7 +108,7 @@ def _levels(paths: list[Folders]) -> list[tuple[str, ...]]:
 
 def _as_people(level: Array, split: Array | str) -> Array:
     """With the empty label for the folders that are nobody's."""
-    nobodys = [_UNFILED, *filter(means_group, set(level))]
+    nobodys = [_UNFILED, *filter(means_nobody, set(level))]
     return np.where((level == split) | np.isin(level, nobodys), "", level)
 
 
@@ -111,26 +124,35 @@ def _labels_in_file_names(stems: Sequence[str]) -> dict[str, Array]:
     order = list(_NAME_PARTS)
     if re.match(r"[^\W_]*\d[\W_]", stems[0]):  # a numbered first part is a whole identity
         order.insert(0, order.pop(1))
-    stems = ["" if _CAMERA.match(stem) else stem for stem in stems]
-    is_roster = all(_FULL_NAME.fullmatch(stem) and stem.istitle() for stem in stems)
+    stems = ["" if _CAMERA.fullmatch(stem) else stem for stem in stems]
+    if _is_roster(stems):
+        return {}
     columns = {}
     for part in order:
         labels = _cut(stems, re.compile(_NAME_PARTS[part]))
-        counts = Counter(label.casefold() for label in labels if label)
-        sharing = sum(count for count in counts.values() if count > 1)
-        # In a list of full names, a few people share a first name or a surname by chance.
-        if len(counts) > 1 and sharing > (0.8 * len(stems) if is_roster else 0):
+        known = [label.casefold() for label in labels if label]
+        if 1 < len(set(known)) < len(known):
             columns[f"file names, {part}"] = np.array(labels)
     return columns
 
 
+def _is_roster(stems: Sequence[str]) -> bool:
+    """Whether these are people's full names, of whom a few may share a part by chance."""
+    if not all(_FULL_NAME.fullmatch(stem) and stem.istitle() for stem in stems):
+        return False
+    parts = [re.split("[ _-]", stem.lower()) for stem in stems]
+    if any(_OCCASION.fullmatch(last) for *_, last in parts):
+        return False
+    counts = Counter(first for first, *_ in parts)
+    return sum(count for count in counts.values() if count > 1) <= 0.8 * len(stems)
+
+
 def _cut(stems: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
     """The part of each name that the pattern picks; nothing if too many are unlike the rest."""
-    labels, misses = [], 0
-    for match in map(pattern.match, stems):
-        labels.append(match[match.lastindex or 0] if match else "")
-        if 2 * (misses := misses + (not match)) > len(stems):
-            return []
+    sample = stems[:: len(stems) // 200 + 1]
+    if 2 * sum(not pattern.match(stem) for stem in sample) > len(sample):
+        return []
+    labels = [match[match.lastindex or 0] if match else "" for match in map(pattern.match, stems)]
     known = {label.casefold() for label in labels}
     labels = [label or _known_start(stem, known) for label, stem in zip(labels, stems, strict=True)]
     return labels if labels.count("") <= max(1, ODD_SHARE * len(labels)) else []

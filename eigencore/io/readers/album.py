@@ -166,8 +166,8 @@ def _without_strays(files: list[File], left_out: LeftOut) -> list[File]:
     if len(strays) > STRAY_SHARE * len(files) or len(homes) > 1:
         return files
     beside = {file.name.split("/")[top - 1] for file in files} if top else set()
-    if sum(not naming.role(folder) for folder in beside) > 3:  # so it is one more person's folder
-        return files
+    if len(strays) > 1 and sum(not naming.role(folder) for folder in beside) > 3:
+        return files  # theirs is one more person's folder
     previews = {name for name in strays if not _is_group(name)}
     left_out += [(name, STRAY) for name in previews]
     return [file for file in files if file.name not in previews]
@@ -197,7 +197,8 @@ def _in_folders(files: list[File]) -> set[str]:
     names = [file.name for file in files]
     people = columns_from_paths(names).get("folders", ())
     filed = (name for name, who in zip(names, people, strict=False) if who in name.split("/")[:-1])
-    return {name for name in filed if not any(map(_is_group, name.split("/")[-2:]))}
+    own_names = {name: posixpath.splitext(name)[0].split("/")[-2:] for name in filed}
+    return {name for name, own in own_names.items() if not any(map(naming.means_nobody, own))}
 
 
 def _is_uniform(pictures: list[Picture]) -> bool:
