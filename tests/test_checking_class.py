@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import eigencore as ec
-from eigencore.checking import mark_class
+from eigencore.checking import holds_a_class, mark_class
 from eigencore.checking.command import main
 from tests.student_work import FACE, M, homework
 
@@ -103,10 +103,12 @@ def test_the_downloads_keep_names_as_text(files):
         ("1{k}-55 - {who} Lee - Feb 1, 2024 1000 AM/{name}.npy", "11-55 - ann Lee"),
         ("HW_3_{who}_lee_attempt_2024-02-01-10-00-00_{name}.npy", "ann_lee"),
         ("gradebook/Eigenvalues_{who}_attempt_2024-02-01-10-00-00_{name}.npy", "ann"),
+        ("1{k}-55 - {who} Lee - Feb 1, 2024 9 30 PM - {name}.npy", "11-55 - ann Lee"),
         ("1{k}-55 - {who} Lee - 1 February 2024 1000 AM - {name}.npy", "11-55 - ann Lee"),
         ("1{k}-55 - {who} Lee - Feb 1, 2024 10_00\u202fAM - {name}.npy", "11-55 - ann Lee"),
         ("1{k}-55 - {who} Lee - 1 f\xe9vrier 2024 2359 - {name}.npy", "11-55 - ann Lee"),
-        ("lee_{who}_10{k}_9{k}7{file}_{name}.npy", "lee_ann_101"),
+        ("pca_hw_3_2026{k}_{name}.npy", "pca_hw_3_20261"),
+        ("Part {file}_{who}_attempt_2024-02-01-10-00-0{file}_{name}.npy", "ann"),
         ("hw3/project1-{who}/{name}.npy", "project1-ann"),
         ("hw3/eigenfaces_{who}/{name}.npy", "eigenfaces_ann"),
         ("{who} Lee - {name}.npy", "ann Lee"),
@@ -142,6 +144,30 @@ def test_the_latest_attempt_at_each_answer_counts(first, second):
     assert [row["right"] for row in mended.table + spoilt.table] == [3, 2]
 
 
+def test_a_later_attempt_keeps_what_it_does_not_replace():
+    first, second = (f"HW3_ann_attempt_2024-02-0{day}-10-00-00_" for day in "12")
+    files = {
+        f"{first}eigenvalues.npz": npz(arr_0=WORK.values),
+        f"{first}projection.npy": npy(WORK.projection + 9.5),
+        f"{first}mean.npy": npy(WORK.mean)[:-9],
+        f"{second}eigenvectors.npz": npz(arr_0=WORK.U),
+        f"{second}projection (1).npy": npy(WORK.projection),
+    }
+    (row,) = mark(files).table
+    assert row["right"] == 3 and "mean.npy" in row["notes"]
+
+
+def test_a_second_copy_answers_no_second_question():
+    files = {f"s{k}.npz": npz(L=WORK.values, L_prop=WORK.values[:2]) for k in range(7)}
+    row = mark(files | {"t.npz": npz(**{"L": WORK.values, "L (1)": WORK.values})}).table[-1]
+    assert (row["eigenvalues: L_prop"], row["right"]) == ("missing", 1)
+
+
+def test_one_student_s_files_are_no_class():
+    for names in (["get_eig", "U", "project_and_rebuild"], ["a/eigenvalues", "a/eigenfaces_final"]):
+        assert not holds_a_class(io.BytesIO(zipped({f"{name}.npy": b"" for name in names})))
+
+
 def test_answers_under_other_names_go_in_the_class_s_columns():
     def both(long, short):
         return npz(U=WORK.U, **{long: WORK.values, short: WORK.values[:2]})
@@ -158,7 +184,13 @@ def test_answers_under_other_names_go_in_the_class_s_columns():
 def test_an_initial_is_no_answer_and_a_known_student_keeps_short_names():
     files = {f"Patel_{initial}.npz": npz(**RIGHT) for initial in "SVA"}
     files |= {"ada_U.npy": npy(WORK.U), "ada_Xc.npy": npy(WORK.centred), "ada_output.txt": b"done"}
+    files["ada_L.npz"] = npz(L=WORK.values)
     assert [*mark(files).verdicts] == ["ada", "Patel_A", "Patel_S", "Patel_V"]
+
+
+def test_letters_that_all_name_matrices_are_no_initials():
+    files = {f"{who}_{name}.npz": npz(U=WORK.U) for who in ("ada", "bo") for name in "SU"}
+    assert [*mark(files).verdicts] == ["ada", "bo"]
 
 
 def test_students_filed_by_section_get_a_note():

@@ -14,8 +14,8 @@ from eigencore.checking.datasets import Data, as_faces
 from eigencore.checking.feedback import feedback_page
 from eigencore.checking.marks import Marks, feedback_paths
 from eigencore.checking.question import Question
-from eigencore.checking.reading import folder_files, read_attempts, zip_files
-from eigencore.checking.students import Attempts, are_many_students, by_student
+from eigencore.checking.reading import folder_files, read_hand_ins, zip_files
+from eigencore.checking.students import HandIns, are_many_students, by_student
 from eigencore.checking.verdict import Kind, Verdict, Verdicts, not_checked
 from eigencore.errors import DataError
 from eigencore.images import Floats, shape_within, shrink
@@ -106,9 +106,9 @@ def _class_files(submissions: Source, out: Path | None, stack: ExitStack) -> lis
         return zip_files(stack.enter_context(zipfile.ZipFile(submissions)))
 
 
-def _mark_student(attempts: Attempts, question: Question, strict: bool) -> Verdicts:
+def _mark_student(hand_ins: HandIns, question: Question, strict: bool) -> Verdicts:
     try:
-        return mark_submission(read_attempts(attempts), question, None, strict)
+        return mark_submission(read_hand_ins(hand_ins), question, None, strict)
     except DataError as error:
         reason = str(error)
     except Exception as error:  # whatever one student's numbers do, the others are still marked

@@ -150,15 +150,16 @@ def _kind(verdict: Verdict) -> Kind | None:
 
 
 def _paired(own: list[str], shared: set[str]) -> dict[str, str]:
-    """A student's own names with those that the class used, the most alike first.
+    """Each of a student's own names with the most alike of those that the class used.
 
     >>> _paired(["proj50", "projection_2-1"], {"projection_2", "projection_50"})
     {'projection_2-1': 'projection_2', 'proj50': 'projection_50'}
     """
     pairs: dict[str, str] = {}
-    candidates = product(own, sorted(shared))
-    for name, usual in sorted(candidates, key=lambda pair: -SequenceMatcher(None, *pair).ratio()):
-        if name not in pairs and usual not in pairs.values():
+    alike = {(n, usual): SequenceMatcher(None, n, usual).ratio() for n in own for usual in shared}
+    best = [max(product([name], sorted(shared)), key=alike.__getitem__) for name in own if shared]
+    for name, usual in sorted(best, key=alike.__getitem__, reverse=True):
+        if usual not in pairs.values():  # or it is a second copy, which answers nothing more
             pairs[name] = usual
     return pairs
 

@@ -81,12 +81,18 @@ def read_files(files: Iterable[File]) -> Submission:
     return submission
 
 
-def read_attempts(attempts: Sequence[list[File]]) -> Submission:
-    """The last of these attempts, with any arrays that only an earlier one has, by their names."""
-    *earlier, last = attempts
+def read_hand_ins(hand_ins: Sequence[list[File]]) -> Submission:
+    """What was handed in last, with the files and arrays that nothing later has replaced."""
+    *earlier, last = hand_ins
     submission = read_files(last)
+    resent = {file.name for file in last}
     for files in reversed(earlier):
-        submission.arrays = read_files(files).arrays | submission.arrays
+        older = read_files(file for file in files if file.name not in resent)
+        resent |= {file.name for file in files}
+        newer = {re.sub(r" ?\(\d+\)$", "", name) for name in submission.arrays}  # as in "U (1)"
+        kept = {name: array for name, array in older.arrays.items() if name not in newer}
+        submission.arrays = kept | submission.arrays
+        submission.unreadable |= older.unreadable
         check_size("With its earlier attempts, this work", submission.nbytes)
     return submission
 
@@ -143,6 +149,8 @@ def _read(file: File, already: int, unreadable: dict[str, str]) -> dict[str, Arr
     arrays = _printed(file, unreadable)
     if arrays is None:
         arrays = read_arrays(stream, MAX_ANSWER_MB)
+    if [*arrays] == ["arr_0"]:  # which is what np.savez calls an array that was given no name
+        arrays = {PurePosixPath(file.name).stem: arrays["arr_0"]}
     check_size(what, already + sum(array.nbytes for array in arrays.values()))
     return arrays
 

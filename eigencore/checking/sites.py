@@ -1,9 +1,9 @@
 """How course sites name the files and folders in a class's download."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
-from itertools import takewhile
 from typing import NamedTuple
 
 from dateutil import parser
@@ -12,10 +12,10 @@ COURSE_SITES = {
     "Moodle": r"(?P<student>.+_\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
     "Blackboard": r"(?P<titled>.+?_.+?)_attempt_(?P<time>[\d-]+)(_(?P<file>.+)|\.txt)",
     "Brightspace": (
-        r"(?P<student>\d+-\d+ - .+?) - (?P<time>[\w,. ]{5,20} \d{4} [\d_:]+(\s?[AP]M)?)"
+        r"(?P<student>\d+-\d+ - .+?) - (?P<time>[\w,. ]{5,20} \d{4} \d\d?[_: ]?\d\d(\s?[AP]M)?)"
         r"( - (?P<file>.+))?"
     ),
-    "Canvas": r"(?P<student>([^_]+(_late|_LATE)?|\D+)_\d+)_\d+_(?P<file>.+)",
+    "Canvas": r"(?P<student>[^_]+(_late|_LATE)?_\d+)_\d+_(?P<file>.+)",
 }
 SITE_FILES = r"index\.html?|.*\.ya?ml"  # which a site puts beside the submissions
 
@@ -36,17 +36,28 @@ def named_by_site(names: Iterable[str]) -> dict[str, HandedIn]:
     ['al_li', 'bo_li']
     """
     found = {name: parts for name in names if (parts := _parts(name))}
-    # Blackboard's title and its user names may both hold underscores. The title is what all share.
-    titles = (parts["titled"].split("_")[:-1] for parts in found.values() if "titled" in parts)
-    shared = takewhile(lambda words: len(set(words)) == 1, zip(*titles, strict=False))
-    title = "".join(f"{words[0]}_" for words in shared)
+    users = _without_titles({parts["titled"] for parts in found.values() if "titled" in parts})
     return {
         name: HandedIn(
-            parts.get("student") or parts["titled"].removeprefix(title),
+            parts.get("student") or users[parts["titled"]],
             parts["file"],
             _time(parts.get("time", "")),
         )
         for name, parts in found.items()
+    }
+
+
+def _without_titles(names: set[str]) -> dict[str, str]:
+    """The user name in each of Blackboard's title_user, where both may hold underscores.
+
+    The title is the longest start that much of the class shares, or else all but the last part.
+    """
+    starts = {name: [name[: cut.end()] for cut in re.finditer("_", name)][::-1] for name in names}
+    counts = Counter(start for own in starts.values() for start in own)
+    titles = {start for start, count in counts.items() if count > max(1, len(names) / 3)}
+    return {
+        name: name.removeprefix(next((start for start in own if start in titles), own[0]))
+        for name, own in starts.items()
     }
 
 
@@ -62,7 +73,7 @@ def _time(text: str) -> datetime:
     True
     """
     text = re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", text)
-    text = re.sub(r" (\d\d?)_?(\d\d)\s?([AP]M)?$", r" \1:\2 \3", text)
+    text = re.sub(r" (\d\d?)[_ ]?(\d\d)\s?([AP]M)?$", r" \1:\2 \3", text)
     try:
         return parser.parse(text, ignoretz=True)
     except ValueError, OverflowError:  # no time at all, or a month in another language

@@ -19,17 +19,18 @@ ANSWER_WORDS = (
 )
 RESULT_WORDS = r"results?|outputs?|answers?"
 TITLE_WORDS = r"project|eigenfaces?"  # as often the assignment's name as an answer's
-BUNDLES = (".npz", ".mat", ".zip")  # each may hold all of a student's answers
+# A file that may hold all of a student's answers, and whose name ends in one letter: Patel_S.npz.
+LETTERED = re.compile(r".+_([a-z])\.(npz|mat|zip)", re.I)
+MATRIX_LETTERS = "clmpsuvwx"
 
-type Attempts = list[list[File]]  # the files of each time that a student handed in, oldest first
+type HandIns = list[list[File]]  # the files of each time that a student handed in, oldest first
 
 
-def by_student(files: list[File]) -> dict[str, Attempts]:
+def by_student(files: list[File]) -> dict[str, HandIns]:
     """Each student's files, from a file, a folder or a zip for each student."""
     files = [f for f in _without_outer_folders(files) if not re.fullmatch(SITE_FILES, f.name)]
     by_site = named_by_site(_top(file) for file in files)
-    loose = (file.name for file in files if "/" not in file.name and file.name not in by_site)
-    plain = {name: _split_at_answer(name) for name in loose}
+    plain = _plain_splits([f.name for f in files if "/" not in f.name and f.name not in by_site])
     known = {split.student for split in plain.values() if split}
     students: dict[str, dict[datetime, list[File]]] = defaultdict(lambda: defaultdict(list))
     for file in files:
@@ -51,7 +52,7 @@ def by_student(files: list[File]) -> dict[str, Attempts]:
 def are_many_students(files: list[File]) -> bool:
     """Whether these files are a class's, rather than one student's answers."""
     students = by_student([file for file in files if not NO_ANSWERS.search(file.name)])
-    return len(students) > 1 and sum(map(_is_only_an_answer, students)) < len(students) / 2
+    return len(students) > 1 and _count_answers([*students]) < len(students) / 2
 
 
 def _without_outer_folders(files: list[File]) -> list[File]:
@@ -59,11 +60,18 @@ def _without_outer_folders(files: list[File]) -> list[File]:
     while len({_top(file) for file in files}) == 1:
         inner = [replace(file, name=file.name.partition("/")[2]) for file in files]
         stems = [_stem(_top(file)) for file in inner]
-        is_one_student = sum(_is_only_an_answer(stem) for stem in stems) > len(stems) / 2
+        is_one_student = _count_answers(stems) > len(stems) / 2
         if not all(stems) or (is_one_student and not named_by_site(map(_top, inner))):
             break
         files = inner
     return files
+
+
+def _plain_splits(names: list[str]) -> dict[str, HandedIn | None]:
+    """A last letter names a matrix, unless other letters in the class show them to be initials."""
+    letters = {name: match[1].lower() for name in names if (match := LETTERED.fullmatch(name))}
+    initialled = () if set(letters.values()) <= set(MATRIX_LETTERS) else letters
+    return {name: None if name in initialled else _split_at_answer(name) for name in names}
 
 
 def _split_at_answer(name: str) -> HandedIn | None:
@@ -93,10 +101,9 @@ def _has_only(pattern: str, name: str) -> bool:
 
 
 def _splits(name: str) -> list[HandedIn]:
-    """At each underscore or dash, from the left. The S of Patel_S.npz is an initial."""
+    """At each underscore or dash, from the left."""
     cuts = re.finditer(r"(?<=.)(_| - )", name)
-    splits = (HandedIn(name[: cut.start()], name[cut.end() :]) for cut in cuts)
-    return [s for s in splits if len(_stem(s.file)) > 1 or not name.lower().endswith(BUNDLES)]
+    return [HandedIn(name[: cut.start()], name[cut.end() :]) for cut in cuts]
 
 
 def _top(file: File) -> str:
@@ -108,12 +115,17 @@ def _stem(name: str) -> str:
     return PurePosixPath(name).stem
 
 
+def _count_answers(names: list[str]) -> int:
+    """How many name an answer. None does if all are like eigenfaces_ada: a title and a student."""
+    plain = rf"{TITLE_WORDS}|{ANSWER_WORDS}|[a-z]|\d{{1,4}}"
+    are_titled = all(re.match(rf"({TITLE_WORDS})\b", words(name)) for name in names)
+    if are_titled and len({name for name in names if not _has_only(plain, name)}) > 1:
+        return 0
+    return sum(map(_is_only_an_answer, names))
+
+
 def _is_only_an_answer(word: str) -> bool:
     """Whether a word names an answer, and is unlikely to be a person's name."""
-    if re.match(rf"({TITLE_WORDS})\b", words(word)) and not _has_only(
-        rf"{TITLE_WORDS}|{ANSWER_WORDS}|[a-z]|\d{{1,4}}", word
-    ):
-        return False  # as in eigenfaces_ada
     is_plain = re.match(
         r"eig|cov$|covariance|proj|recon|weights|lambda|mean$|[suvx]$", word.lower()
     )
