@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from eigencore.checking.feedback import feedback_page
 from pages.ui import text
 from pages.ui.frame import open_page
 from pages.ui.sections.check_my_work import (
@@ -16,6 +17,7 @@ from pages.ui.state import choices, work
 from pages.ui.state.answers import Answers
 from pages.ui.state.fits import model_of
 from pages.ui.widgets import controls
+from pages.ui.widgets.downloads import download_button
 from pages.ui.widgets.progress import wait_for
 from pages.ui.widgets.uploader import uploader
 
@@ -74,6 +76,12 @@ elif answers:
             "resolution and faces left out), so it was checked against those."
         )
     show_verdicts(verdicts)
+    download_button(
+        "This feedback (web page)",
+        "feedback",
+        "feedback.html",
+        lambda: feedback_page("Your work", verdicts),
+    )
 else:
     if choices.ANSWERS.text:
         text.show_lost("The files that you sent are", "Upload them again.")

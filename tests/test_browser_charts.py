@@ -191,6 +191,21 @@ def test_zoom_shows_the_face_chosen_last_each_time_it_opens(page, url, model):
         expect(chart).to_have_count(0)
 
 
+def test_a_zoom_stays_within_the_picture(page, url):
+    page.goto(f"{url}/compare")
+    page.get_by_role("button", name="Zoom").click()
+    settle(page)
+    chart = page.get_by_role("figure", name="Zoomed in")
+    box = chart.locator(".nsewdrag").first.bounding_box()
+    page.mouse.move(box["x"] + 0.25 * box["width"], box["y"] + 0.75 * box["height"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 0.85 * box["height"], steps=4)
+    page.mouse.up()
+    rows = "chart => chart._fullLayout.yaxis.range"
+    page.wait_for_function(f"chart => ({rows})(chart)[1] > 50", arg=chart.element_handle())
+    assert chart.evaluate(rows)[0] == 111.5
+
+
 def test_the_formula_is_not_built_again_when_the_section_above_it_changes(page, url):
     page.goto(f"{url}/recognition")
     settle(page)

@@ -168,12 +168,15 @@ def test_the_lesson_works_from_disk_and_keeps_labels_as_text(page, tmp_path, pix
     page.goto((tmp_path / "lesson.html").as_uri())
     expect(page.locator("#faces")).to_have_text(f"Face 9 · {label} · held out")
     expect(page.locator("body")).to_contain_text("AT&T Laboratories Cambridge")
+    page.get_by_role("spinbutton").fill("50")
+    page.get_by_role("spinbutton").press("Enter")
+    expect(page.locator("#kept")).to_contain_text("m = 50:")
     drag(page, "m", 0.6)
     page.mouse.up()
     m = int(page.get_by_role("spinbutton").input_value())
     expect(page.locator("#kept")).to_have_text(f"m = {m}: {pixels.variance_kept[m]:.1%}")
     page.locator("#faces input").last.click()
-    expected = pixels.reconstruct(FACES.images[399], m)
+    expected = pixels.reconstruct(FACES.images[333], m)
     assert_allclose(canvas(page, "≈ Projection"), grey(expected, FACES), atol=2.5)
     page.get_by_role("slider", name="Component 1", exact=True).press("End")
     expected = lab.along(pixels, 0, [4])[0]
@@ -186,6 +189,25 @@ def test_the_lesson_stays_under_ten_megabytes_even_for_noise(shape):
     noise = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
     lesson = ec.explore(ec.Faces.of(noise))
     assert len(lesson.html.encode()) < 10_000_000 and "AT&amp;T" not in lesson.html
+
+
+def test_the_letter_that_is_taken_moves_even_beside_the_other_pixel(page, url):
+    page.goto(f"{url}/learn?step=points&pixel_b=34_46&pixel_a=34_50")
+    settle(page)
+    badge = page.locator(".pixel-B .badge").bounding_box()
+    page.mouse.move(x := badge["x"] + badge["width"] / 2, y := badge["y"] + badge["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(x, y + 90, steps=2)
+    page.mouse.up()
+    expect(page).not_to_have_url(re.compile("pixel_b=34_46"))
+    expect(page).to_have_url(re.compile("pixel_a=34_50"))
+
+
+def test_a_remote_turns_the_step_while_a_switch_has_the_focus(page, url):
+    page.goto(f"{url}/learn?step=parts")
+    settle(page)
+    page.get_by_role("switch").press("PageUp")
+    expect(page).to_have_url(re.compile("step=bases"))
 
 
 def test_two_quick_saves_give_two_files(page, url):

@@ -27,7 +27,7 @@ from pages.ui.state import uploads
 from pages.ui.state.datasets import Sent
 from pages.ui.state.kinds import Choice
 from pages.ui.state.layers import find_layers
-from pages.ui.state.store import held, models
+from pages.ui.state.store import downloads, held, models
 from pages.ui.state.view import shaping
 from tests.photos import scene
 
@@ -592,6 +592,12 @@ def test_forgetting_a_photo_forgets_those_that_it_replaced():
     assert all(map(held.get, keys))
     click(app, "Forget this photo")
     assert not any(map(held.get, keys))
+
+
+def test_a_student_can_keep_their_feedback():
+    app = drop(visit("Check my work"), "answers", mean_npy=npy(ec.fit(ec.sample()).mean))
+    (announced,) = click(app, "This feedback").session_state.downloads
+    assert b"mean face" in downloads.get((app.session_state.visitor, announced["id"])).content
 
 
 def test_a_repair_s_error_is_that_of_the_patch():

@@ -30,15 +30,18 @@ def side_by_side(panels: Sequence[Panel]) -> go.Figure:
         left, right = place / len(panels), (place + 0.76) / len(panels)
         bar = {"x": right, "xanchor": "left", "thickness": 14, "len": 0.85}
         figure.add_traces([trace.update(xaxis=x, yaxis=y) for trace in _traces(panel, bar)])
-        bare = {"visible": False, "constrain": "domain"}
+        height, width = panel.image.shape[:2]
+        bare = {"visible": False, "constrain": "domain", "minallowed": -0.5}
         figure.layout[x.replace("x", "xaxis")] = bare | {
             "domain": [left, right],
             "anchor": y,
+            "maxallowed": width - 0.5,
             "constraintoward": "right",
             "matches": "x" if place else None,
         }
         figure.layout[y.replace("y", "yaxis")] = bare | {
             "anchor": x,
+            "maxallowed": height - 0.5,
             "autorange": "reversed",
             "scaleanchor": None if place else "x",
             "matches": "y" if place else None,

@@ -26,6 +26,7 @@ FACES, EIGENFACES = 6, 23
 # In bytes. Base64 adds a third, and the whole file must stay under 10 MB.
 PROJECTION_BUDGET, SCULPTURE_BUDGET = 3_300_000, 1_000_000
 FEWEST_COMPONENTS, MOST_COMPONENTS = 100, 400
+ROUND_COUNTS = (*range(30, 100, 10), *range(100, MOST_COMPONENTS, 50))
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +62,7 @@ def explore(
     True
     """
     model = model or fit(faces)
-    spread = np.linspace(0, len(faces) - 1, FACES).astype(int).tolist()
+    spread = np.linspace(0, len(faces), FACES, endpoint=False).astype(int).tolist()
     spread[0] = face
     shown, limits = list(dict.fromkeys(spread)), faces.value_range
     scene, views = _projections(faces, model, shown)
@@ -70,7 +71,7 @@ def explore(
         f"c{k}": (0, lab.sigma_text(Appearance.of(model), k, 0))
         for k in range(1, len(mix.textures))
     }
-    sculpted = [(Panel("The mean face, changed", model.mean, limits, "grey"), Motion(1, [(0, 1)]))]
+    sculpted = [(Panel("From the mean face", model.mean, limits, "grey"), Motion(1, [(0, 1)]))]
     messages = [
         mix.scene.inline("sculpt"),
         make_view(sculpted, at_zero, exact=False, key="sculpt", style="beside tall smooth"),
@@ -112,7 +113,9 @@ def _projections(faces: Faces, model: Model, shown: list[int]) -> tuple[Scene, l
     The faces share the eigenfaces as layers, and each has a slider with its own weights.
     """
     last, limits = _last_m(model), faces.value_range
-    counts = [int(m) for m in projection.stop_values(last, COUNT, 0)]
+    # With no Python to ask, a typed m goes to the nearest stop. So round numbers must be stops.
+    stops = {*projection.stop_values(last, COUNT, 0), *(m for m in ROUND_COUNTS if m < last)}
+    counts = sorted(map(int, stops))
     start = min(counts, key=lambda m: abs(m - 60))
     icons = projection.icons_of(model, counts, limits)
     sliders: list[Slider] = []

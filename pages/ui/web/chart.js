@@ -102,7 +102,8 @@ function draw(chart, { data, layout }) {
     displaylogo: false,
     displayModeBar: !isStill && "hover",
     doubleClick: chart.about.choice ? false : "reset+autosize", // two quick choices must not move the axes
-    modeBarButtons: [[SAVE, ...(layout.dragmode === false ? [ZOOM_ONCE] : []), RESET], [FULL_SCREEN]],
+    // Full screen would crop the pictures in Face space's margins, and hide the face beside it.
+    modeBarButtons: [[SAVE, ...(layout.dragmode === false ? [ZOOM_ONCE] : []), RESET], ...(layout.images?.length ? [] : [[FULL_SCREEN]])],
   });
   if (isNew) chart.on("plotly_afterplot", () => drawCrowds(chart));
 }

@@ -45,7 +45,14 @@ function receive({ data, parentElement }) {
       moveCross(chart, x - box.x - xaxis._offset, y - box.y - yaxis._offset);
     }
     move(down);
-    whileHeld(down, (pointer) => (figure.classList.add("held"), move(pointer)), () => figure.classList.remove("held"));
+    // Plotly keeps the label of the dot where a drag began, until the pointer moves freely again.
+    const showLabels = () => chart.classList.remove("dragged");
+    showLabels();
+    whileHeld(
+      down,
+      (pointer) => (figure.classList.add("held"), chart.classList.add("dragged"), move(pointer)),
+      () => (figure.classList.remove("held"), addEventListener("pointermove", showLabels, { once: true })),
+    );
   }
 
   function step(event) {

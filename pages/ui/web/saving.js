@@ -29,6 +29,7 @@ async function snapshot(element) {
 function styledCopy(node) {
   if (!(node instanceof Element)) return node.cloneNode();
   const copy = node instanceof HTMLCanvasElement ? Object.assign(new Image(), { src: node.toDataURL() }) : node.cloneNode();
+  if (node instanceof HTMLInputElement) copy.setAttribute("value", node.value); // only attributes are written out
   const style = getComputedStyle(node);
   copy.setAttribute("style", [...style].map((name) => `${name}:${style.getPropertyValue(name)}`).join(";"));
   // The page's own font is not available in there, and the stand-in must take no more room.

@@ -21,7 +21,8 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
   onDrag(face.area, hand, ([x, y], isStart) => {
     if (isStart) {
       const offsets = markers.map(({ name }) => face.centre(hand.values[name])).map(([a, b]) => [a - x, b - y]);
-      const nearer = Math.hypot(...offsets[0]) <= Math.hypot(...offsets[1]) ? 0 : 1;
+      const onLetter = offsets.findLastIndex(([a, b]) => Math.hypot(a + 19, b - 19) <= 15); // B is on top
+      const nearer = onLetter >= 0 ? onLetter : Math.hypot(...offsets[0]) <= Math.hypot(...offsets[1]) ? 0 : 1;
       // A marker that is taken by its letter must not jump.
       [held, grip] = [markers[nearer].name, Math.hypot(...offsets[nearer]) < 44 ? offsets[nearer] : [0, 0]];
     }

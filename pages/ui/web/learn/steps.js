@@ -8,7 +8,7 @@ function receive({ data, parentElement }) {
   function turn(event) {
     // Where there is more of the page to see, these keys scroll as usual.
     const hidden = { PageUp: main.scrollTop, PageDown: main.scrollHeight - main.clientHeight - main.scrollTop }[event.key];
-    if (hidden < 2 && data[event.key] && event.composedPath()[0].tagName !== "INPUT") eigencore.choose({ step: data[event.key] });
+    if (hidden < 2 && data[event.key] && !event.composedPath()[0].matches?.("input:not([type=checkbox])")) eigencore.choose({ step: data[event.key] });
   }
   addEventListener("keydown", turn, { signal });
   return () => parentElement.listening.abort();
