@@ -27,8 +27,9 @@ def test_a_table_of_labels_is_joined_by_its_ids(frame, ids):
     faces, labels = frame.assign(id=ids), pd.DataFrame({"ID": ids, "label": NAMES}).iloc[SHUFFLED]
     assert_array_equal(load(csv("faces.csv", faces), csv("labels.csv", labels)).labels, NAMES)
 
-    renamed = csv("labels.csv", labels.rename(columns={"ID": "ImageId"}))
-    assert_array_equal(load(csv("faces.csv", faces), renamed).labels, NAMES)
+    for heading in ("ImageId", "IMAGEID", "image_id"):
+        renamed = csv("labels.csv", labels.rename(columns={"ID": heading}))
+        assert_array_equal(load(csv("faces.csv", faces), renamed).labels, NAMES)
 
     pair = csv("train.csv", faces[::2]), csv("test.csv", faces[1::2])
     assert_array_equal(load(*pair, csv("labels.csv", labels)).labels, [*NAMES[::2], *NAMES[1::2]])

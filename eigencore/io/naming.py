@@ -66,7 +66,7 @@ def means_derived(name: str) -> bool:
 
 
 def means_id(name: str) -> bool:
-    return "id" in words(name).split()
+    return bool(re.search(r"\b(image|img|face|photo|file|sample|row)?id\b", words(name)))
 
 
 def means_one_pixel(heading: str) -> bool:
