@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from io import BytesIO
-from itertools import product
+from operator import itemgetter
 from typing import get_args
 
 from eigencore.checking.feedback import feedback_page
@@ -155,13 +155,20 @@ def _paired(own: list[str], shared: set[str]) -> dict[str, str]:
     >>> _paired(["proj50", "projection_2-1"], {"projection_2", "projection_50"})
     {'projection_2-1': 'projection_2', 'proj50': 'projection_50'}
     """
-    pairs: dict[str, str] = {}
-    alike = {(n, usual): SequenceMatcher(None, n, usual).ratio() for n in own for usual in shared}
-    best = [max(product([name], sorted(shared)), key=alike.__getitem__) for name in own if shared]
-    for name, usual in sorted(best, key=alike.__getitem__, reverse=True):
+    pairs = {name: name for name in own if name in shared}
+    nearest = [
+        max(((_likeness(name, usual), name, usual) for usual in sorted(shared)), key=itemgetter(0))
+        for name in own
+        if shared and name not in shared
+    ]
+    for _, name, usual in sorted(nearest, key=itemgetter(0), reverse=True):
         if usual not in pairs.values():  # or it is a second copy, which answers nothing more
             pairs[name] = usual
     return pairs
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()
 
 
 def _notes(verdicts: Verdicts) -> str:

@@ -24,7 +24,6 @@ from eigencore.io.inference.series import join_series
 from eigencore.io.limits import Budget, FaceBudget
 from eigencore.io.readers import album, exported
 from eigencore.io.readers import image as image_files
-from eigencore.io.readers.album import read_album
 from eigencore.io.readers.frames import read_parquet, read_workbook
 from eigencore.io.readers.matlab import read_hdf5, read_mat
 from eigencore.io.readers.npy import PICKLED, read_npy, read_npz
@@ -132,7 +131,9 @@ def read(
                 left_out.append((file.name, reason))
         if images:
             reporter.begin(f"Reading {len(images):,} images", sum(file.size for file in images))
-            variables += read_album(images, resolution, colour, align, reporter.report, left_out)
+            variables += album.read_album(
+                images, resolution, colour, align, reporter.report, left_out
+            )
         else:
             variables = join_series(variables)
     for variable in variables:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import compress
 from statistics import mode
 
@@ -82,7 +81,8 @@ def _with_training_folder(paths: list[Folders]) -> list[Folders]:
     if len(depths) != 1 or "train" in map(role, names):
         return paths
     (depth,) = depths
-    is_training = [len(path) <= depth or not _is_part_of_a_split(path[depth]) for path in paths]
+    parts = {name for name in names if role(name) and without_role(name) in ("", "set")}  # as val
+    is_training = [len(path) <= depth or path[depth] not in parts for path in paths]
     if len({tuple(path[:depth]) for path in paths}) > 1 or 2 * sum(is_training) < len(paths):
         return paths
     tops = {tuple(path[depth : depth + 1]) for path in compress(paths, is_training)}
@@ -91,12 +91,6 @@ def _with_training_folder(paths: list[Folders]) -> list[Folders]:
         [*path[:depth], "train", *path[rest:]] if for_training else path
         for path, for_training in zip(paths, is_training, strict=True)
     ]
-
-
-@lru_cache(maxsize=1024)
-def _is_part_of_a_split(folder: str) -> bool:
-    """As val is, and Val_Kilmer is not."""
-    return role(folder) is not None and without_role(folder) in ("", "set")
 
 
 def _levels(paths: list[Folders]) -> list[tuple[str, ...]]:

@@ -60,11 +60,11 @@ def find_by_id(own: list[Variable], table: list[Variable]) -> tuple[Array, Listi
     """
     unique = [ids for ids in own if naming.means_id(ids.key) and len(set(ids.values)) == len(ids)]
     pairs = product(unique, table if len(table) > 1 else [])
-    for ids, column in sorted(pairs, key=lambda pair: len({v.key.casefold() for v in pair})):
-        is_headed_alike = column.key.casefold() == ids.key.casefold()
+    for ids, column in sorted(pairs, key=lambda pair: not _are_headed_alike(*pair)):
+        is_headed_alike = _are_headed_alike(ids, column)
         is_other_id = naming.means_id(column.key) and not naming.means_person(column.key)
-        numbers_the_faces = 2 * len(set(column.values)) > len(column)  # and not the people
-        if (is_headed_alike or is_other_id) and numbers_the_faces:
+        # An id with few different values numbers the people, not the faces.
+        if (is_headed_alike or is_other_id) and 2 * len(set(column.values)) > len(column):
             wanted = _as_text(ids.values)
             rows = _rows(wanted, _as_text(column.values))
             if is_headed_alike or rows.min() >= 0:
@@ -80,6 +80,10 @@ def lists_files(vector: Variable) -> bool:
         return False
     is_named = naming.means_file_names(vector.key) and len(set(vector.values)) == len(vector)
     return is_named or has_image_suffix(vector.values[-1])
+
+
+def _are_headed_alike(first: Variable, second: Variable) -> bool:
+    return first.key.casefold() == second.key.casefold()
 
 
 def _as_text(values: Array) -> list[str]:

@@ -7,13 +7,14 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
 
   const top = html(root, "div", { className: "row" });
   const face = picturePanel(top, `Face ${faces[last]}`, picture, shape);
+  const [BADGE, AWAY] = [15, 19]; // the radius of a letter, and how far right of and above its ring it is
   const markers = ["A", "B"].map((letter) => {
     const name = `pixel_${letter.toLowerCase()}`;
     const marker = svg(face.area, "g", { class: `marker pixel-${letter}` });
     svg(marker, "circle", { class: "halo", r: 11 });
     svg(marker, "circle", { class: "ring", r: 11 });
-    svg(marker, "circle", { class: "badge", r: 15, cx: 19, cy: -19 });
-    svg(marker, "text", { x: 19, y: -19 }, letter);
+    svg(marker, "circle", { class: "badge", r: BADGE, cx: AWAY, cy: -AWAY });
+    svg(marker, "text", { x: AWAY, y: -AWAY }, letter);
     onArrows(marker, `Pixel ${letter}`, hand, (step) => ({ [name]: snapped(hand.values[name].map((at, i) => at + stride * step[i])) }));
     return { name, marker };
   });
@@ -21,7 +22,7 @@ function points(root, { picture, shape, limits, ticks, stride, grid, faces, leve
   onDrag(face.area, hand, ([x, y], isStart) => {
     if (isStart) {
       const offsets = markers.map(({ name }) => face.centre(hand.values[name])).map(([a, b]) => [a - x, b - y]);
-      const onLetter = offsets.findLastIndex(([a, b]) => Math.hypot(a + 19, b - 19) <= 15); // B is on top
+      const onLetter = offsets.findLastIndex(([a, b]) => Math.hypot(a + AWAY, b - AWAY) <= BADGE); // B is on top
       const nearer = onLetter >= 0 ? onLetter : Math.hypot(...offsets[0]) <= Math.hypot(...offsets[1]) ? 0 : 1;
       // A marker that is taken by its letter must not jump.
       [held, grip] = [markers[nearer].name, Math.hypot(...offsets[nearer]) < 44 ? offsets[nearer] : [0, 0]];
