@@ -152,6 +152,13 @@ def test_paths_as_people_really_file_their_photos(images, people):
     assert {name[:-4]: label for name, label in zip(faces.names, labels, strict=True)} == people
 
 
+def test_labels_do_not_depend_on_the_number_of_files(small):
+    people = [f"{a}{b}" for a in "abcdefghijklmno" for b in "abcdefghij"]
+    names = [f"{who}{shot}.pgm" for who in people for shot in ("", "_2", "_3")]
+    faces = load([picture(name, small.images[i % 400], "PPM") for i, name in enumerate(names)])
+    assert faces.labels.tolist() == np.repeat(people, 3).tolist()
+
+
 def test_a_test_folder_beside_the_people_s_is_held_out(images):
     files = album(images[:30], "p{person}/{shot}.pgm") + album(images[:3], "test/p1/{shot}.pgm")
     faces = load(files)

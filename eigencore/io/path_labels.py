@@ -143,10 +143,9 @@ def _is_roster(stems: Sequence[str]) -> bool:
 
 def _cut(stems: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
     """The part of each name that the pattern picks; nothing if too many are unlike the rest."""
-    sample = stems[:: len(stems) // 200 + 1]
-    if 2 * sum(not pattern.match(stem) for stem in sample) > len(sample):
-        return []
     labels = [match[match.lastindex or 0] if match else "" for match in map(pattern.match, stems)]
+    if 2 * labels.count("") > len(labels):
+        return []
     known = {label.casefold() for label in labels}
     labels = [label or _known_start(stem, known) for label, stem in zip(labels, stems, strict=True)]
     return labels if labels.count("") <= max(1, ODD_SHARE * len(labels)) else []
