@@ -46,7 +46,7 @@ STEPS = {
     ),
     "sum": Step(
         "A face is the mean face plus weighted eigenfaces",
-        "Drag the slider to add the terms. After 12 it jumps. **m** is the number of terms so far.",
+        "Drag the slider to add **m** terms: one by one up to 12, and then several at a time.",
         all_pixels.growing_sum,
     ),
     "bases": Step(

@@ -20,8 +20,8 @@ from eigencore.io.export import as_spreadsheet_text, csv_file
 MISSING = "missing"
 COMMON = 0.25  # an answer is expected of everyone once this share of the other students gave it
 REPEATED = (
-    "Several files here hold an array of the same name. If they are different students', give each "
-    "student a folder at the top of the class's."
+    "Several files here hold an array of the same name. If they are from different students, move "
+    "each student's folder to the top level."
 )
 TALLY_COLUMNS = ["slip", "status", "students"]
 

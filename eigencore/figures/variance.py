@@ -85,8 +85,7 @@ def weights(values: Floats, m: int, title: str = "Eigenface", height: int = 360)
     )
     axis = growing_axis(title, len(values))
     low, high = values.min(initial=0), values.max(initial=0)
-    span = high - low or 1
-    y = {"range": [low - 0.04 * span, high + 0.18 * span]}  # leaves the top to the label of m
+    y = {"autorangeoptions": {"include": high + 0.18 * (high - low)}}  # room for the label of m
     traces = _split(used, left_out, m)
     return chart_at(m, traces, axis, "Weight", cut_after=BETWEEN, height=height, y=y)
 

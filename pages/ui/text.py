@@ -24,7 +24,7 @@ def show_error(message: object) -> None:
 
 def show_lost(what_is: str, way_out: str) -> None:
     st.warning(
-        f"{what_is} no longer in the app's memory: you chose to forget, the tab was away for too "
+        f"{what_is} no longer in the app's memory: you asked for that, the tab was away for too "
         f"long, or the app was restarted or needed the room. {way_out}",
         icon=":material/history:",
     )

@@ -112,7 +112,7 @@ def verdict(faces: ec.Faces, photo: Photo, cut: Cut) -> None:
     st.subheader(f"Is it a face? {answer}", anchor=False)
     st.markdown(text.plain(space.explanation(cut.distance, found)))
     if words not in (None, "a face") and any(nudge.get() for nudge in choices.NUDGES):
-        st.markdown("You have moved the frame. A face matches well only with its eyes in line.")
+        st.markdown("You have moved the frame, so the eyes may not lie where PCA expects them.")
     if words:
         plot(distances(space.real_distances, space.limit, cut.distance), "Is it a face?")
 
